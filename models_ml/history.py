@@ -1,0 +1,119 @@
+"""What every model learns from, and the one way to cut it at a day."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from models_ml.arrays import BoolArray, FloatArray
+
+LIKED = 4.0
+UNKNOWN = -1
+"""The number of an anonymous guest, a stranger, or a destination that is not known."""
+
+
+@dataclass(frozen=True)
+class TextFeatures:
+    """What the text models made of each stay's review. Rows follow `History.stays`.
+
+    A stay without usable text has no language, NaN for polarities, and zeros in the matrices.
+
+    by_stay: `language`, and `polarity` from -1 to 1, out of fold where the model learnt from the review.
+    aspects: one column of polarity for each aspect, NaN where it is not mentioned.
+    topics: each topic's share of the review.
+    vectors: the review in the space where a guest's words are compared with a hotel's.
+    topic_words: each topic's most telling words.
+    """
+
+    by_stay: pd.DataFrame
+    aspects: pd.DataFrame
+    topics: FloatArray
+    vectors: FloatArray
+    topic_words: list[list[str]]
+
+    def take(self, rows: BoolArray, unwritten: BoolArray) -> Self:
+        """Keep `rows`, and blank those among them that are `unwritten`."""
+        by_stay, aspects = self.by_stay[rows].copy(), self.aspects[rows].copy()
+        topics, vectors = self.topics[rows], self.vectors[rows]
+        by_stay.loc[unwritten] = aspects.loc[unwritten] = np.nan
+        topics[unwritten] = vectors[unwritten] = 0
+        return replace(self, by_stay=by_stay, aspects=aspects, topics=topics, vectors=vectors)
+
+
+@dataclass(frozen=True)
+class History:
+    """Hotels, guests and their stays. Guests and hotels are numbered by their row.
+
+    hotels: `name`, `destination` (a number, or UNKNOWN), `hotel_class`, `price`, `latitude`, `longitude`,
+        and `is_listed` (it may be recommended).
+    guests: `country`, `age`, `gender`; any may be missing.
+    stays: `guest` (UNKNOWN if anonymous), `hotel`, `day` (of the review, else of the booking; NaT if
+        undated), `booked_on` (NaT without a dated booking), `is_reviewed`, `is_booked`, `rating` (1-5 or
+        NaN), `source` (a number) and `trip_type`. The index numbers the stay, and survives `before`.
+    criteria: one column of ratings (1-5 or NaN) for each criterion; rows follow `stays`.
+    """
+
+    hotels: pd.DataFrame
+    guests: pd.DataFrame
+    stays: pd.DataFrame
+    criteria: pd.DataFrame
+    text: TextFeatures | None = None
+
+    @property
+    def n_hotels(self) -> int:
+        return len(self.hotels)
+
+    @property
+    def n_guests(self) -> int:
+        return len(self.guests)
+
+    def before(self, day: date) -> Self:
+        """What was known on the morning of `day`. Guests and hotels keep their numbers."""
+        cut = pd.Timestamp(day)
+        written = (self.stays["day"] < cut).to_numpy()
+        kept = written | (self.stays["booked_on"] < cut).to_numpy()
+        # A stay that was reviewed only later was, on that morning, a bare booking.
+        unwritten = ~written[kept]
+        stays, criteria = self.stays[kept].copy(), self.criteria[kept].copy()
+        stays.loc[unwritten, "day"] = stays.loc[unwritten, "booked_on"]
+        stays.loc[unwritten, "is_reviewed"] = False
+        stays.loc[unwritten, ["rating", "trip_type"]] = np.nan
+        criteria.loc[unwritten] = np.nan
+        text = self.text and self.text.take(kept, unwritten)
+        return replace(self, stays=stays, criteria=criteria.dropna(axis=1, how="all"), text=text)
+
+    @cached_property
+    def today(self) -> pd.Timestamp | None:
+        """The day after the newest review (with no reviews, the newest booking). Time decays from here."""
+        days = self.stays["day"]
+        reviewed = days[self.stays["is_reviewed"]].dropna()
+        newest = (reviewed if len(reviewed) else days).max()
+        return None if pd.isna(newest) else newest + pd.Timedelta(days=1)
+
+    @cached_property
+    def ages(self) -> FloatArray:
+        """Each stay's age in days. An undated stay is as old as the median; one still to come is new."""
+        if self.today is None:
+            return np.zeros(len(self.stays))
+        ages = (self.today - self.stays["day"]).dt.days.clip(lower=0)
+        return ages.fillna(ages.median()).to_numpy(float)
+
+    def recency(self, half_life: float) -> FloatArray:
+        """A weight for each stay that halves every `half_life` days."""
+        return np.exp2(-self.ages / half_life)
+
+    @cached_property
+    def is_choice(self) -> BoolArray:
+        """Stays that speak for their hotel: liked, or not rated at all."""
+        return ~(self.stays["rating"] < LIKED).to_numpy()
+
+    @cached_property
+    def visited(self) -> sparse.csr_array:
+        """Guests by hotels, true where the guest has stayed."""
+        named = self.stays[self.stays["guest"] != UNKNOWN]
+        pairs = (named["guest"].to_numpy(), named["hotel"].to_numpy())
+        return sparse.csr_array((np.ones(len(named), bool), pairs), shape=(self.n_guests, self.n_hotels))

@@ -1,0 +1,1 @@
+"""Nightly hotel recommendations, with reasons, as tables in Postgres."""
