@@ -1,0 +1,5 @@
+"""`python -m nextstay`."""
+
+from nextstay.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The commands. Heavy libraries are imported inside them, so that the command line starts at once."""

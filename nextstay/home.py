@@ -1,0 +1,110 @@
+"""The folder that holds the settings and the state of the local services."""
+
+import fcntl
+import os
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from nextstay.errors import NextstayError
+
+if TYPE_CHECKING:
+    from nextstay.database import Database
+    from nextstay.settings import Settings
+
+LOOPBACK = "127.0.0.1"
+STARTER_SETTINGS = """\
+# Every setting is optional. docs/settings.md lists them all.
+
+# schedule = "0 2 * * *"  # when `nextstay up` runs the night: cron, in UTC
+# catalogue = "own"       # list only the hotels of this source
+"""
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+    outside_url: str | None = field(default=None, repr=False)
+    """The team's own Postgres. Without it, the home runs a private one."""
+
+    @classmethod
+    def locate(cls, path: Path | None = None) -> Self:
+        chosen = path or Path(os.environ.get("NEXTSTAY_HOME") or ".nextstay")
+        return cls(chosen.expanduser().resolve(), os.environ.get("NEXTSTAY_DATABASE_URL") or None)
+
+    @property
+    def settings_file(self) -> Path:
+        return self.path / "nextstay.toml"
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from nextstay.settings import Settings
+
+        return Settings.read(self.settings_file)
+
+    @cached_property
+    def database(self) -> "Database":
+        """The database, started and migrated if it has to be."""
+        from nextstay.database import Database
+        from nextstay.database.schema import migrate
+        from nextstay.services import postgres
+
+        database = Database(self.outside_url or postgres.start(self))
+        migrate(database)
+        return database
+
+    def folder(self, name: str) -> Path:
+        """A folder in the home that only the owner can enter."""
+        folder = self.path / name
+        if not folder.is_dir():
+            try:
+                self.path.mkdir(parents=True, exist_ok=True)
+                folder.mkdir(mode=0o700, exist_ok=True)
+                (folder / ".gitignore").write_text("*\n")
+                if not self.settings_file.exists():
+                    self.settings_file.write_text(STARTER_SETTINGS)
+            except OSError as error:
+                raise NextstayError(
+                    f"Cannot write to the home {self.path}: {error.strerror}. Name another with --home."
+                ) from error
+        return folder
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        with (self.folder("run") / f"{name}.lock").open("w") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
+    def secret(self, name: str) -> str:
+        """A password, generated on first use. NEXTSTAY_<NAME> overrides it, for machines that must agree."""
+        if given := os.environ.get(f"NEXTSTAY_{name.upper()}"):
+            return given
+        file = self.folder("secrets") / name
+        with self.lock("secrets"):
+            if not file.exists() or not file.stat().st_size:
+                file.touch(mode=0o600)
+                file.write_text(secrets.token_hex(16))
+            return file.read_text()
+
+    def port(self, service: str) -> int | None:
+        """Where the service last listened."""
+        file = self.path / "run" / f"{service}.port"
+        return int(file.read_text() or 0) if file.exists() else None
+
+    def claim_port(self, service: str) -> int:
+        """A free port: the same as last time where possible, so that addresses last."""
+        with socket.socket() as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            try:
+                probe.bind((LOOPBACK, self.port(service) or 0))
+            except OSError:
+                probe.bind((LOOPBACK, 0))
+            port: int = probe.getsockname()[1]
+        if port != self.port(service):
+            (self.folder("run") / f"{service}.port").write_text(str(port))
+        return port

@@ -1,0 +1,20 @@
+-- name: current
+select release_id from nextstay_state.pointer;
+
+-- name: record
+select * from nextstay_state.runs where release_id = %(release_id)s;
+
+-- name: delete
+delete from {table} where ({columns}) = %(values)s;
+
+-- name: analyze
+analyze {table} ({columns});
+
+-- name: store_metrics
+delete from nextstay_state.model_metrics where release_id = %(release_id)s and model = %(model)s;
+insert into nextstay_state.model_metrics (release_id, model, metric, value)
+select
+    %(release_id)s,
+    %(model)s,
+    unnest(%(metrics)s::text[]),
+    unnest(%(values)s::double precision[]);

@@ -1,0 +1,1 @@
+"""The local services: Postgres, Airflow, MLflow and the web page."""

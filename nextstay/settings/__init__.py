@@ -1,0 +1,65 @@
+"""nextstay.toml, validated."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, ValidationError
+
+from nextstay.errors import NextstayError
+from nextstay.settings.collectors import Collectors
+from nextstay.settings.operations import GateSettings, RetentionSettings
+from nextstay.settings.papers import PapersSettings
+from nextstay.settings.ranker import RankerSettings
+from nextstay.settings.section import Section
+from nextstay.settings.text import TextSettings
+
+
+class Settings(Section):
+    schedule: str = "0 2 * * *"
+    tuning_schedule: str = "0 12 * * 0"
+    catalogue: str | None = None
+    shards: int = Field(1, ge=1, le=256)
+    own_models: dict[str, str] = Field(default_factory=dict)
+    collectors: Collectors = Field(default_factory=dict)
+    text: TextSettings = Field(default_factory=TextSettings)
+    ranker: RankerSettings = Field(default_factory=RankerSettings)
+    papers: PapersSettings = Field(default_factory=PapersSettings)
+    gate: GateSettings = Field(default_factory=GateSettings)
+    retention: RetentionSettings = Field(default_factory=RetentionSettings)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            values = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+        except ValueError as error:
+            raise NextstayError(f"{path} is not TOML in UTF-8: {error}") from error
+        return cls.parse(values, str(path))
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any], origin: str) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            problems = "; ".join(map(_describe, error.errors()))
+            raise NextstayError(f"{origin}: {problems}. docs/settings.md lists the settings.") from None
+
+    def overridden(self, overrides: Mapping[str, Any]) -> Self:
+        values = self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+        return self.parse(_merged(values, overrides), "overrides")
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    key = ".".join(map(str, problem["loc"]))
+    return (
+        f"there is no setting {key}" if problem["type"] == "extra_forbidden" else f"{key}: {problem['msg']}"
+    )
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        are_tables = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = _merged(base[key], value) if are_tables else value
+    return merged

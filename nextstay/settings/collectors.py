@@ -1,0 +1,5 @@
+"""The [collectors.NAME] tables."""
+
+from nextstay.settings.section import Section
+
+Collectors = dict[str, Section]

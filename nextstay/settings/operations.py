@@ -1,0 +1,16 @@
+"""The [gate] and [retention] tables."""
+
+from pydantic import Field
+
+from nextstay.settings.section import Section
+
+
+class GateSettings(Section):
+    max_shrink: float = Field(0.2, gt=0, le=1)
+    """A release is held when it loses more than this share of the reviews, listed hotels or guests."""
+
+
+class RetentionSettings(Section):
+    releases: int = Field(3, ge=2)
+    """Published releases kept for rollback, the current one included."""
+    log_days: int = Field(30, ge=1)

@@ -1,0 +1,7 @@
+"""The base of every table in nextstay.toml."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)

@@ -1,0 +1,7 @@
+"""The [text] table."""
+
+from nextstay.settings.section import Section
+
+
+class TextSettings(Section):
+    pass
