@@ -1,7 +1,7 @@
 """Each guest's best hotels under any recommender, a batch at a time."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numba
 import numpy as np
@@ -9,8 +9,10 @@ import numpy as np
 from models_ml.arrays import BoolArray, FloatArray, IntArray
 from models_ml.history import UNKNOWN, History
 from models_ml.recommender import Recommender
+from models_ml.threads import in_threads
 
 SCORES_PER_BATCH = 1 << 20
+STRIDE = 64
 
 
 class Lists(NamedTuple):
@@ -18,6 +20,27 @@ class Lists(NamedTuple):
 
     hotels: IntArray
     scores: FloatArray
+
+    @classmethod
+    def empty(cls, n_guests: int, n: int) -> Self:
+        return cls(np.full((n_guests, n), UNKNOWN, np.int32), np.full((n_guests, n), -np.inf, np.float32))
+
+
+class Candidates:
+    """The hotels that a guest may be shown: those that are listed, and at which they have not stayed."""
+
+    def __init__(self, history: History) -> None:
+        self.listed = history.hotels["is_listed"].to_numpy(bool, copy=True)
+        self.starts = history.visited.indptr.astype(np.int64)
+        self.visited = history.visited.indices.astype(np.int64)
+
+    def best(self, scores: FloatArray, guests: IntArray, n: int) -> Lists:
+        """The n highest in each guest's row of scores. Ties go to the lower number."""
+        lists = Lists.empty(len(guests), n)
+        if n:
+            scores = np.require(scores, np.float32, ["C", "W"])
+            _select(scores, guests.astype(np.int64), self.listed, self.starts, self.visited, *lists)
+        return lists
 
 
 def batches(n_guests: int, n_hotels: int) -> Iterator[slice]:
@@ -27,14 +50,14 @@ def batches(n_guests: int, n_hotels: int) -> Iterator[slice]:
 
 
 def top_n(model: Recommender, history: History, guests: IntArray, n: int = 10) -> Lists:
-    """The best listed hotels at which each guest has not stayed. Ties go to the lower number."""
-    lists = Lists(np.full((len(guests), n), UNKNOWN, np.int32), np.full((len(guests), n), -np.inf, np.float32))
-    listed = history.hotels["is_listed"].to_numpy(bool, copy=True)
-    starts, visited = history.visited.indptr.astype(np.int64), history.visited.indices.astype(np.int64)
-    for batch in batches(len(guests), history.n_hotels):
+    """Each guest's best candidates. The model scores several batches at once, on different threads."""
+    lists, candidates = Lists.empty(len(guests), n), Candidates(history)
+
+    def fill(batch: slice) -> None:
         members = guests[batch].astype(np.int64)
-        scores = np.require(model.score(members), np.float32, ["C", "W"])
-        _select(scores, members, listed, starts, visited, lists.hotels[batch], lists.scores[batch])
+        lists.hotels[batch], lists.scores[batch] = candidates.best(model.score(members), members, n)
+
+    in_threads(fill, batches(len(guests), history.n_hotels))
     return lists
 
 
@@ -55,13 +78,22 @@ def _select(
             for hotel in visited[starts[guest] : starts[guest + 1]]:
                 visited_in_row[hotel] = row
         floor = best_scores[row, last]
-        for hotel, score in enumerate(scores[row]):
-            if score > floor and listed[hotel] and visited_in_row[hotel] != row:
-                place = last
-                while place > 0 and best_scores[row, place - 1] < score:
-                    best_scores[row, place] = best_scores[row, place - 1]
-                    best_hotels[row, place] = best_hotels[row, place - 1]
-                    place -= 1
-                best_scores[row, place] = score
-                best_hotels[row, place] = hotel
-                floor = best_scores[row, last]
+        for first in range(0, len(listed), STRIDE):
+            stretch = scores[row, first : first + STRIDE]
+            # Counting has no branch, so it runs many scores an instruction; most stretches end here.
+            contenders = 0
+            for offset in range(len(stretch)):
+                contenders += stretch[offset] > floor
+            if contenders == 0:
+                continue
+            for offset in range(len(stretch)):
+                hotel, score = first + offset, stretch[offset]
+                if score > floor and listed[hotel] and visited_in_row[hotel] != row:
+                    place = last
+                    while place > 0 and best_scores[row, place - 1] < score:
+                        best_scores[row, place] = best_scores[row, place - 1]
+                        best_hotels[row, place] = best_hotels[row, place - 1]
+                        place -= 1
+                    best_scores[row, place] = score
+                    best_hotels[row, place] = hotel
+                    floor = best_scores[row, last]

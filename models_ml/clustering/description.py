@@ -1,0 +1,38 @@
+"""What sets each cluster of guests apart, in words."""
+
+import numpy as np
+import pandas as pd
+
+from models_ml.arrays import IntArray
+from models_ml.clustering.traits import demographics, interests
+from models_ml.history import History
+
+TOPICS = 2
+WORDS_PER_TOPIC = 3
+FEWEST_TO_NAME = 10
+"""A demographic is named only if this many share it, so that it points to nobody."""
+
+
+def describe(history: History, clusters: IntArray) -> pd.DataFrame:
+    """One row for each `cluster`: `guest_count`, `mean_rating`, `keywords` and a `description`."""
+    stays, guests = history.stays, demographics(history)
+    shares = pd.DataFrame(interests(history))
+    excess = shares.groupby(clusters).mean() - shares.mean()
+    ratings = stays["rating"].groupby(stays["guest"].map(pd.Series(clusters))).mean()
+    topic_words = history.text.topic_words if history.text else []
+    rows = []
+    for cluster, size in zip(*np.unique(clusters, return_counts=True), strict=True):
+        leading = excess.loc[cluster].dropna().nlargest(TOPICS)
+        topics = [topic_words[topic][:WORDS_PER_TOPIC] for topic in leading.index[leading > 0]]
+        clauses = [f"{size / len(clusters):.0%} of guests"]
+        if topics:
+            clauses.append("write more than others about " + ", and about ".join(map(", ".join, topics)))
+        for trait, values in guests[clusters == cluster].items():
+            counts = values.value_counts()
+            if counts.max() >= FEWEST_TO_NAME:
+                clauses.append(
+                    f"{trait} {counts.idxmax()} for {counts.max() / counts.sum():.0%} of those known"
+                )
+        keywords = list(dict.fromkeys(word for words in topics for word in words))
+        rows.append((cluster, size, ratings.get(cluster, np.nan), keywords, "; ".join(clauses)))
+    return pd.DataFrame(rows, columns=["cluster", "guest_count", "mean_rating", "keywords", "description"])

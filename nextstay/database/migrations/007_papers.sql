@@ -1,0 +1,89 @@
+-- The recommenders of Ebadi 2016 and Leal et al. 2017.
+
+-- The three arrays run in parallel, best first.
+create table nextstay_releases.model_lists (
+    release_id integer not null,
+    guest integer not null,
+    model text collate "C" not null,
+    hotels integer[] not null,
+    predicted_ratings real[] not null,
+    fallbacks boolean[] not null,
+    primary key (release_id, guest, model)
+);
+
+create table nextstay_releases.clusters (
+    release_id integer not null,
+    cluster integer not null,
+    guest_count integer not null,
+    mean_rating double precision,
+    keywords text[] not null,
+    description text not null,
+    primary key (release_id, cluster)
+);
+
+-- The clusters as they would have been on the backtest's day. A guest without a row is in cluster 0.
+create table nextstay_releases.backtest_clusters (
+    release_id integer not null,
+    guest integer not null,
+    cluster integer not null,
+    primary key (release_id, guest)
+);
+
+create view recs.model_recommendations as
+select
+    model_lists.model,
+    guests.guest_id,
+    places.rank,
+    hotels.hotel_id,
+    places.predicted_rating,
+    places.is_fallback,
+    guests.guest_key,
+    hotels.hotel_key
+from nextstay_releases.model_lists
+inner join nextstay_releases.guests on model_lists.release_id = guests.release_id and model_lists.guest = guests.guest
+cross join
+    lateral (
+        -- Ranked after withdrawals are taken out, so that they leave no gap.
+        select
+            stored.hotel,
+            stored.predicted_rating,
+            stored.is_fallback,
+            (row_number() over (order by stored.place))::integer as rank
+        from
+            unnest(model_lists.hotels, model_lists.predicted_ratings, model_lists.fallbacks)
+            with ordinality as stored (hotel, predicted_rating, is_fallback, place)
+        where stored.hotel not in (select withdrawn_hotels.hotel from nextstay_releases.withdrawn_hotels)
+    ) as places
+inner join nextstay_releases.hotels on model_lists.release_id = hotels.release_id and places.hotel = hotels.hotel
+where model_lists.release_id = (select pointer.release_id from nextstay_state.pointer);
+
+comment on view recs.model_recommendations is
+'One row per model, named guest and rank, for the models of Ebadi 2016 and Leal et al. 2017.';
+comment on column recs.model_recommendations.model is
+'nmf, user_cf, item_cf, multi_criteria_polarity, multi_criteria_aspects, composite, als_mrr, als_nnra or als_pwra.';
+comment on column recs.model_recommendations.guest_id is 'The guest whose list this is.';
+comment on column recs.model_recommendations.rank is 'From 1 to 10. A withdrawal shortens the list until the next run.';
+comment on column recs.model_recommendations.hotel_id is 'A listed hotel at which the guest has not stayed.';
+comment on column recs.model_recommendations.predicted_rating is 'The model''s prediction, from 1 to 5.';
+comment on column recs.model_recommendations.is_fallback is
+'The method itself knew nothing of this guest and hotel, so NMF or an average answered.';
+comment on column recs.model_recommendations.guest_key is 'Your own key for the guest.';
+comment on column recs.model_recommendations.hotel_key is 'Your own key for the hotel.';
+
+create view recs.clusters as
+select
+    clusters.cluster,
+    clusters.guest_count,
+    clusters.mean_rating,
+    clusters.keywords,
+    clusters.description
+from nextstay_releases.clusters
+where clusters.release_id = (select pointer.release_id from nextstay_state.pointer);
+
+comment on view recs.clusters is 'One row per cluster of guests, by topics and demographics.';
+comment on column recs.clusters.cluster is
+'As in recs.guests. Numbered afresh each night, from 0, which also takes the guests of whom nothing is known.';
+comment on column recs.clusters.guest_count is 'Its guests when the release was built.';
+comment on column recs.clusters.mean_rating is 'The mean of their overall ratings, from 1 to 5.';
+comment on column recs.clusters.keywords is 'Words of the topics that they write about more than other guests.';
+comment on column recs.clusters.description is 'Its size, topics and commonest demographics, in words.';
