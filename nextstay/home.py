@@ -35,7 +35,17 @@ class Home:
     @classmethod
     def locate(cls, path: Path | None = None) -> Self:
         chosen = path or Path(os.environ.get("NEXTSTAY_HOME") or ".nextstay")
-        return cls(chosen.expanduser().resolve(), os.environ.get("NEXTSTAY_DATABASE_URL") or None)
+        private = cls(chosen.expanduser().resolve())
+        outside_url = os.environ.get("NEXTSTAY_DATABASE_URL")
+        return cls(private.path, outside_url) if outside_url and not private.is_demo else private
+
+    @property
+    def is_demo(self) -> bool:
+        """The demo's home never touches the user's own database."""
+        return os.path.exists(self.path / "run" / "demo")  # noqa: PTH110 (Path.exists raises if it may not look)
+
+    def mark_as_demo(self) -> None:
+        (self.folder("run") / "demo").touch()
 
     @property
     def settings_file(self) -> Path:

@@ -13,10 +13,10 @@ import pyarrow as pa
 from psycopg2 import sql
 
 from models_ml.history import History
-from nextstay.database import Database, Queries
-from nextstay.errors import NextstayError
+from nextstay.database import Database, Lock, Queries
 from nextstay.home import Home
 from nextstay.releases.history import read_history
+from nextstay.releases.lookup import require_release
 from nextstay.settings import Settings
 
 if TYPE_CHECKING:
@@ -38,12 +38,7 @@ class Night:
     @classmethod
     def current(cls, home: Home) -> Self:
         """The night that made the current release."""
-        release_id = home.database.value(SQL["current"])
-        if release_id is None:
-            raise NextstayError(
-                "There is no release yet. Add reviews with `nextstay add`, then `nextstay run`."
-            )
-        return cls(home, release_id)
+        return cls(home, require_release(home.database))
 
     @property
     def database(self) -> Database:
@@ -88,6 +83,28 @@ class Night:
 
         return Tracker(self.home)
 
+    @cached_property
+    def mlflow_run(self) -> "Run":
+        """The night's own MLflow run, made by the first step that asks."""
+        from nextstay.tracking import Run
+
+        with self.database.lock(Lock.BEGIN):
+            record = self.record
+            if record["mlflow_run_id"]:
+                return Run(self.tracker.client, record["mlflow_run_id"])
+            name = record["run_name"] or f"release {self.release_id}"
+            run = self.tracker.create(name, release_id=str(self.release_id))
+            self.database.execute(
+                SQL["set_mlflow_run"],
+                release_id=self.release_id,
+                run_id=run.run_id,
+                experiment_id=self.tracker.experiment_id,
+            )
+        settings = {name: record["settings"][name] for name in ("catalogue", "text", "ranker", "papers")}
+        run.log_params(pd.json_normalize(settings).iloc[0].to_dict())
+        run.log_params({"as_of": record["as_of"], "backtest_day": record["backtest_day"]})
+        return run
+
     def write(self, table: str, rows: pd.DataFrame | pa.Table, **part: str | int) -> None:
         """Replace this release's rows of a table in nextstay_releases, in one transaction.
 
@@ -110,7 +127,7 @@ class Night:
     @contextmanager
     def model_run(self, model: str, parameters: Mapping[str, Any] | None = None) -> Iterator["Run"]:
         """The model's MLflow run, a child of the night's. Its metrics also reach recs.model_metrics."""
-        with self.tracker.run(model, self.record["mlflow_run_id"], release_id=str(self.release_id)) as run:
+        with self.tracker.run(model, self.mlflow_run.run_id, release_id=str(self.release_id)) as run:
             run.log_params({"model": model, **(parameters or {})})
             yield run
         self.database.execute(

@@ -1,8 +1,9 @@
--- name: current
-select release_id from nextstay_state.pointer;
-
 -- name: record
 select * from nextstay_state.runs where release_id = %(release_id)s;
+
+-- name: set_mlflow_run
+update nextstay_state.runs set mlflow_run_id = %(run_id)s, mlflow_experiment_id = %(experiment_id)s
+where release_id = %(release_id)s;
 
 -- name: delete
 delete from {table} where ({columns}) = %(values)s;

@@ -12,6 +12,7 @@ from typing import Any
 
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 from mlflow.store.db.utils import _upgrade_db
 from mlflow.utils.time import get_current_time_millis
 from sqlalchemy import create_engine
@@ -95,6 +96,18 @@ class Tracker:
         """The name of each child run, by its id."""
         found = self.client.search_runs([self.experiment_id], f"tags.mlflow.parentRunId = '{parent_id}'")
         return {run.info.run_id: run.info.run_name for run in found}
+
+    def retire(self, parent_id: str) -> None:
+        """Delete the artifacts of a night and its children. Their parameters and metrics stay."""
+        for run_id in (parent_id, *self.children(parent_id)):
+            # Users may have deleted the run themselves.
+            for run in self.client.search_runs([self.experiment_id], f"attributes.run_id = '{run_id}'"):
+                if run.info.status == "RUNNING":
+                    self.client.set_terminated(run_id, "FAILED")
+                if self.client.list_artifacts(run_id):
+                    get_artifact_repository(
+                        run.info.artifact_uri, self.client.tracking_uri
+                    ).delete_artifacts()
 
     @contextmanager
     def run(self, name: str, parent_id: str | None = None, **tags: str) -> Iterator[Run]:

@@ -31,6 +31,7 @@ class Lock(IntEnum):
     RUN = 0x6E78_7374_0003
     STEP = 0x6E78_7374_0004
     INSTALL = 0x6E78_7374_0005
+    BEGIN = 0x6E78_7374_0006
 
 
 class Queries(dict[str, str]):

@@ -1,5 +1,6 @@
 """The schemas that nextstay makes, and the numbered migrations that fill them."""
 
+from contextlib import closing
 from pathlib import Path
 
 import psycopg2
@@ -36,7 +37,7 @@ def migrate(database: Database, migrations: Path = MIGRATIONS) -> None:
             applied = {name for (name,) in statements}
             if unknown := sorted(applied - files.keys()):
                 raise NextstayError(
-                    f"A newer nextstay has migrated this database ({unknown[-1]}). Upgrade nextstay to open it."
+                    f"A newer nextstay has migrated this database ({unknown[-1]}). Upgrade to open it."
                 )
             for name in sorted(files.keys() - applied):
                 statements.execute(files[name].read_text("utf-8"))
@@ -53,8 +54,8 @@ def _make_schemas(statements: cursor) -> None:
     comments = dict(statements.fetchall())
     if foreign := [name for name, comment in comments.items() if SIGNATURE not in (comment or "")]:
         raise NextstayError(
-            f"The database already has a schema {foreign[0]} that nextstay did not make. Nothing was changed. "
-            "Rename that schema, or set NEXTSTAY_DATABASE_URL to another database."
+            f"The database already has a schema {foreign[0]} that nextstay did not make. "
+            "Nothing was changed. Rename that schema, or set NEXTSTAY_DATABASE_URL to another database."
         )
     for name in SCHEMAS.keys() - comments.keys():
         create = sql.SQL(SQL["create_schema"]).format(schema=sql.Identifier(name))
@@ -67,3 +68,9 @@ def tables_with(database: Database, column: str, *schemas: str) -> list[sql.Iden
     """The tables that have a column of this name. Pruning and erasure find their tables so."""
     found = database.rows(SQL["tables_with"], column=column, schemas=list(schemas))
     return [sql.Identifier(row["table_schema"], row["table_name"]) for row in found]
+
+
+def vacuum(database: Database, tables: list[sql.Identifier]) -> None:
+    with closing(database.connect()) as session:
+        session.autocommit = True
+        session.cursor().execute(sql.SQL(SQL["vacuum"]).format(tables=sql.SQL(", ").join(tables)))

@@ -29,3 +29,7 @@ from information_schema.columns
 inner join information_schema.tables using (table_schema, table_name)
 where column_name = %(column)s and table_schema = any(%(schemas)s) and table_type = 'BASE TABLE'
 order by table_schema, table_name;
+
+-- name: vacuum
+-- The space is left for new rows: giving it back would take a lock that readers wait for.
+vacuum (analyze, truncate false, skip_locked) {tables};

@@ -25,7 +25,7 @@ def start(home: Home) -> str:
     """Start the cluster, creating it first if need be, and return the URL of its database."""
     if not is_running(home):
         with home.lock("postgres"):
-            if not _data(home).exists():
+            if not exists(home):
                 _create(home)
             if not is_running(home):
                 _launch(home)
@@ -37,6 +37,10 @@ def stop(home: Home) -> None:
     if is_running(home):
         with home.lock("postgres"):
             _run(home, "pg_ctl", "stop", "-D", _data(home), "-m", "fast", "-t", "300")
+
+
+def exists(home: Home) -> bool:
+    return _data(home).exists()
 
 
 def is_running(home: Home) -> bool:

@@ -15,6 +15,9 @@ from nextstay.settings.ranker import RankerSettings
 from nextstay.settings.section import Section
 from nextstay.settings.text import TextSettings
 
+# Whoever may trigger a run may not thereby run code, read other systems or delete releases.
+FILE_ONLY = {"collectors", "own_models", "retention", "schedule", "tuning_schedule"}
+
 
 class Settings(Section):
     schedule: str = "0 2 * * *"
@@ -46,6 +49,8 @@ class Settings(Section):
             raise NextstayError(f"{origin}: {problems}. docs/settings.md lists the settings.") from None
 
     def overridden(self, overrides: Mapping[str, Any]) -> Self:
+        if fixed := sorted(overrides.keys() & FILE_ONLY):
+            raise NextstayError(f"overrides: {fixed[0]} can be changed only in nextstay.toml.")
         values = self.model_dump(mode="json", exclude_unset=True, by_alias=True)
         return self.parse(_merged(values, overrides), "overrides")
 

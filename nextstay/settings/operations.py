@@ -11,6 +11,6 @@ class GateSettings(Section):
 
 
 class RetentionSettings(Section):
-    releases: int = Field(3, ge=2)
-    """Published releases kept for rollback, the current one included."""
+    releases: int = Field(3, ge=1)
+    """Published releases that a new night keeps beside its own."""
     log_days: int = Field(30, ge=1)

@@ -24,6 +24,7 @@ create table nextstay_state.runs (
     run_name text,
     airflow_run_id text not null,
     mlflow_run_id text,
+    mlflow_experiment_id text,
     runner text not null check (runner in ('process', 'own scheduler', 'outside scheduler')),
     settings jsonb not null,
     models text[] not null,
@@ -36,7 +37,8 @@ create table nextstay_state.runs (
     seen_at timestamptz not null default now(),
     published_at timestamptz,
     replaced_release_id integer,  -- where a rollback leads
-    is_pruned boolean not null default false
+    is_pruned boolean not null default false,  -- it can no longer be published
+    is_cleared boolean not null default false  -- and its rows are gone
 );
 
 create unique index on nextstay_state.runs (status) where status = 'building';

@@ -1,0 +1,33 @@
+# `make demo` and `make test` install everything that they need into .venv.
+
+UV ?= $(shell command -v uv || echo .uv/bin/uv)
+BIN := .venv/bin
+SQL := nextstay dbt_project/models expectations benchmarks
+
+.PHONY: demo test lint bench install install-dev
+
+demo: install
+	@$(BIN)/nextstay demo
+
+test: install-dev
+	$(BIN)/pytest
+
+lint: install-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint $(SQL)
+	$(BIN)/lint-imports
+
+bench: install-dev
+	$(BIN)/python -m benchmarks
+
+install: | $(UV)
+	@$(UV) sync --quiet --frozen --inexact --no-dev
+
+install-dev: | $(UV)
+	@$(UV) sync --quiet --frozen --inexact --all-extras
+
+.uv/bin/uv:
+	python3 -m venv .uv
+	.uv/bin/pip install --quiet uv

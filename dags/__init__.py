@@ -1,0 +1,1 @@
+"""The Airflow DAGs: order, retries and parameters."""

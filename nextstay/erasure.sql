@@ -1,0 +1,165 @@
+-- name: find
+with known as (
+    select source, guest_key from nextstay_raw.reviews
+    union all
+    select source, guest_key from nextstay_raw.bookings
+    union all
+    select source, guest_key from nextstay_raw.guests
+    union all
+    select source, guest_key from nextstay_raw.rejects
+)
+
+select source || ':' || guest_key as guest_id from known
+where %(name)s in (guest_key, source || ':' || guest_key)
+union
+-- Releases outlive a source that was taken back.
+select guest_id from nextstay_releases.guests
+where %(name)s in (guest_key, guest_id)
+union
+select given.guest_id
+from nextstay_raw.sources
+cross join lateral (values (%(name)s), (source || ':' || %(name)s)) as given (guest_id)
+where md5(given.guest_id)::uuid in (select tombstones.hash from nextstay_raw.tombstones)
+order by guest_id;
+
+-- name: gather
+create temporary table erased_bookings on commit drop as
+select record_id, record_hash, booking_key from nextstay_raw.bookings
+where source = %(source)s and (guest_key = %(guest_key)s or guest_key is null and booking_key in (
+    select own.booking_key from nextstay_raw.bookings as own
+    where own.source = %(source)s and own.guest_key = %(guest_key)s
+));
+
+create temporary table erased_reviews on commit drop as
+with signed as (
+    select
+        *,
+        octet_length(nextstay_raw.full_text(title, text, liked, disliked)) >= 60 as has_telling_text
+    from nextstay_raw.reviews
+    where source = %(source)s and (
+        guest_key = %(guest_key)s
+        or guest_key is null and booking_key in (select erased_bookings.booking_key from erased_bookings)
+    )
+),
+
+-- Other versions, and copies without the name or on another site. Another guest's own review is not a copy.
+found as (
+    select record_id, has_telling_text from signed
+    union
+    select versions.record_id, false
+    from signed
+    inner join nextstay_raw.reviews as versions using (source, review_key)
+    where versions.guest_key is null
+    union
+    select copies.record_id, signed.has_telling_text
+    from signed
+    inner join nextstay_raw.reviews as copies using (wording_hash)
+    where
+        signed.has_telling_text
+        and (copies.guest_key is null or copies.source != signed.source)
+        and (
+            select coalesce(min(aliases.hotel_id), signed.source || ':' || signed.hotel_key)
+            from nextstay_raw.hotel_aliases as aliases
+            where aliases.alias_id = signed.source || ':' || signed.hotel_key
+        ) = (
+            select coalesce(min(aliases.hotel_id), copies.source || ':' || copies.hotel_key)
+            from nextstay_raw.hotel_aliases as aliases
+            where aliases.alias_id = copies.source || ':' || copies.hotel_key
+        )
+)
+
+select
+    record_id,
+    reviews.record_hash,
+    reviews.text_hash,
+    case when found.has_telling_text then reviews.wording_hash end as wording_hash
+from found
+inner join nextstay_raw.reviews using (record_id);
+
+create temporary table erased_guest on commit drop as
+select release_id, guest from nextstay_releases.guests
+where guest_id = %(guest_id)s;
+
+create temporary table erased_stays on commit drop as
+select release_id, stay, review_id, text_hash from nextstay_releases.stays
+where
+    (release_id, guest) in (select erased_guest.release_id, erased_guest.guest from erased_guest)
+    or record_id in (select erased_reviews.record_id from erased_reviews);
+
+create temporary table erased_review_ids on commit drop as
+select review_id from erased_stays;
+
+-- A text that someone else also wrote, such as "Great", stays analysed.
+create temporary table erased_texts on commit drop as
+select text_hash from erased_reviews
+union
+select text_hash from erased_stays
+except
+select text_hash from nextstay_raw.reviews
+where record_id not in (select erased_reviews.record_id from erased_reviews);
+
+analyze erased_reviews, erased_guest, erased_stays, erased_review_ids, erased_texts;
+
+-- name: gather_from_dbt
+insert into erased_review_ids
+select review_id from nextstay_intermediate.int_reviews__latest
+where record_id in (select erased_reviews.record_id from erased_reviews);
+
+-- name: delete_stays
+delete from {table} where (release_id, stay) in (select erased.release_id, erased.stay from erased_stays as erased);
+
+-- name: delete_guest
+delete from {table} where (release_id, guest) in (select erased.release_id, erased.guest from erased_guest as erased);
+
+-- name: delete_texts
+delete from {table} where text_hash in (select erased_texts.text_hash from erased_texts);
+
+-- name: delete_reviews
+delete from {table} where review_id in (select erased_review_ids.review_id from erased_review_ids);
+
+-- name: delete_guest_id
+delete from {table} where guest_id = %(guest_id)s;
+
+-- name: delete_raw
+update nextstay_state.checks set detail = 'The rows were erased.' where strpos(detail, %(guest_id)s) > 0;
+
+with reviews as (
+    delete from nextstay_raw.reviews where record_id in (select erased_reviews.record_id from erased_reviews)
+),
+
+bookings as (
+    delete from nextstay_raw.bookings where record_id in (select erased_bookings.record_id from erased_bookings)
+),
+
+guests as (
+    delete from nextstay_raw.guests where source = %(source)s and guest_key = %(guest_key)s
+),
+
+-- A record that could not be split into fields is the guest's if their key is a word in it.
+rejects as (
+    delete from nextstay_raw.rejects
+    where source = %(source)s and (
+        guest_key = %(guest_key)s
+        or guest_key is null and record ~ ('(?<!\w)' || regexp_replace(%(guest_key)s, '\W', '\\\&', 'g') || '(?!\w)')
+    )
+    returning record_hash
+),
+
+hashes as (
+    select md5(%(guest_id)s)::uuid as hash
+    union
+    select record_hash from rejects
+    union
+    select unnest(array[record_hash, wording_hash]) from erased_reviews
+    union
+    select unnest(array[record_hash, md5(%(source)s || ':booking:' || booking_key)::uuid]) from erased_bookings
+)
+
+insert into nextstay_raw.tombstones
+select hash from hashes
+where hash is not null
+on conflict do nothing;
+
+select
+    (select count(distinct erased_reviews.record_id) from erased_reviews) as reviews,
+    (select count(*) from erased_bookings) as bookings;

@@ -1,0 +1,66 @@
+"""Running the dbt project."""
+
+import os
+from typing import Any
+
+from psycopg2 import sql
+
+from nextstay.database import Queries
+from nextstay.environment import bundled
+from nextstay.home import Home
+from nextstay.night import Night
+from nextstay.releases.checks import EXAMPLES, Check, enforce
+from nextstay.runs.ledger import require_data
+
+SQL = Queries(__file__)
+CONNECTION = ("host", "port", "user", "dbname", "sslmode", "sslcert", "sslkey", "sslrootcert")
+
+
+def build(night: Night) -> str:
+    require_data(night.database)
+    night.database.execute(SQL["mark_last_load"], release_id=night.release_id)
+    results = run_dbt(night.home, "build", "--exclude-resource-type", "unit_test")
+    if faults := [result for result in results if result.status == "error"]:
+        raise RuntimeError(f"dbt could not build {faults[0].node.name}: {faults[0].message}")
+    tests = [
+        result for result in results if result.node.resource_type == "test" and result.status != "skipped"
+    ]
+    enforce(night, "dbt", [_as_check(night, test) for test in tests])
+    return "{reviews:,} reviews of {hotels:,} hotels, {guests:,} named guests".format_map(
+        night.database.rows(SQL["counts"])[0]
+    )
+
+
+def run_dbt(home: Home, *arguments: str) -> list[Any]:
+    """The result for each model and test. The project folder is only read."""
+    from dbt.cli.main import dbtRunner
+
+    with home.database.transaction() as statements:
+        given = statements.connection.get_dsn_parameters() | {"host": statements.connection.info.host}
+        os.environ["DBT_ENV_SECRET_PASSWORD"] = statements.connection.info.password or ""
+    os.environ.update({f"NEXTSTAY_DBT_{name.upper()}": given.get(name, "") for name in CONNECTION})
+    project, scratch = str(bundled("dbt_project")), str(home.folder("dbt"))
+    places = [
+        "--project-dir",
+        project,
+        "--profiles-dir",
+        project,
+        "--target-path",
+        scratch,
+        "--log-path",
+        scratch,
+    ]
+    quiet = ["--log-level-file", "none", "--no-use-colors", "--no-write-json"]
+    outcome: Any = dbtRunner().invoke([*arguments, *places, *quiet])
+    if outcome.exception:
+        raise outcome.exception
+    return list(outcome.result)
+
+
+def _as_check(night: Night, test: Any) -> Check:
+    if not test.failures:
+        return Check(test.node.name)
+    query = sql.SQL(SQL["failing_rows"]).format(
+        test=sql.SQL(test.node.compiled_code), n=sql.Literal(EXAMPLES)
+    )
+    return Check(test.node.name, test.failures, night.database.rows(query))

@@ -1,0 +1,34 @@
+"""Copying the marts into the release, with the numbers that the models use."""
+
+from psycopg2 import sql
+
+from models_ml.backtest import backtest_day
+from nextstay.database import Queries
+from nextstay.errors import NextstayError
+from nextstay.night import Night
+
+SQL = Queries(__file__)
+
+
+def take(night: Night) -> str:
+    """From here on no step reads the marts, which the next run's dbt will drop."""
+    database, catalogue = night.database, night.settings.catalogue
+    sources = database.value(SQL["sources"])
+    if catalogue and catalogue not in sources:
+        raise NextstayError(
+            f"catalogue: no hotel comes from {catalogue!r}. Name one of these sources: {', '.join(sources)}."
+        )
+    criteria = database.value(SQL["criteria"])
+    columns = [sql.SQL(SQL["one_criterion"]).format(name=sql.Literal(name)) for name in criteria]
+    database.execute(
+        sql.SQL(SQL["copy"]).format(
+            release_id=sql.Literal(night.release_id),
+            catalogue=sql.Literal(catalogue),
+            criteria=sql.Literal(criteria),
+            criteria_ratings=sql.SQL(", ").join(columns),
+        )
+    )
+    database.execute(SQL["analyze"])
+    day = backtest_day(night.bare_history)
+    database.execute(SQL["set_backtest_day"], release_id=night.release_id, day=day)
+    return f"backtest from {day}" if day else "too little dated history for a backtest"
