@@ -3,9 +3,10 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidationError
+from croniter import croniter
+from pydantic import Field, ValidationError, field_validator
 
 from nextstay.errors import NextstayError
 from nextstay.settings.collectors import Collectors
@@ -17,6 +18,7 @@ from nextstay.settings.text import TextSettings
 
 # Whoever may trigger a run may not thereby run code, read other systems or delete releases.
 FILE_ONLY = {"collectors", "own_models", "retention", "schedule", "tuning_schedule"}
+ModelName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,60}$")]
 
 
 class Settings(Section):
@@ -24,13 +26,20 @@ class Settings(Section):
     tuning_schedule: str = "0 12 * * 0"
     catalogue: str | None = None
     shards: int = Field(1, ge=1, le=256)
-    own_models: dict[str, str] = Field(default_factory=dict)
+    own_models: dict[ModelName, str] = Field(default_factory=dict)
     collectors: Collectors = Field(default_factory=dict)
     text: TextSettings = Field(default_factory=TextSettings)
     ranker: RankerSettings = Field(default_factory=RankerSettings)
     papers: PapersSettings = Field(default_factory=PapersSettings)
     gate: GateSettings = Field(default_factory=GateSettings)
     retention: RetentionSettings = Field(default_factory=RetentionSettings)
+
+    @field_validator("schedule", "tuning_schedule")
+    @classmethod
+    def _is_cron(cls, schedule: str) -> str:
+        if schedule and not croniter.is_valid(schedule):
+            raise ValueError('write a cron line, such as "0 2 * * *", or "" for no schedule')
+        return schedule
 
     @classmethod
     def read(cls, path: Path) -> Self:
