@@ -1,5 +1,6 @@
 """The space in which a guest's words are compared with a hotel's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,46 +9,89 @@ import pandas as pd
 from scipy import sparse
 
 from models_ml.arrays import FloatArray
+from models_ml.groups import group_totals, membership
+from models_ml.history import UNKNOWN
+
+POWER_STEPS = 4
+SPARE_DIMENSIONS = 16
 
 
 @dataclass
 class Likeness:
-    """Tf-idf, projected on the directions in which the hotels of one destination differ most."""
+    """Tf-idf, projected on the words that set a hotel apart, and on those that a guest takes everywhere.
 
-    dimensions: int = 32
+    It never sees which words lead to which next hotel, so the ranker can learn that from the same period.
+    """
+
+    dimensions: int = 64
     seed: int = 0
 
     def fit(self, counts: sparse.csr_array, stays: pd.DataFrame, hotels: pd.DataFrame) -> Self:
         """`counts` is texts by stems, and `stays` has the matching rows of `History.stays`."""
         texts, stems = counts.shape
-        frequency = np.bincount(counts.indices, minlength=stems)
-        self.idf_ = np.log((1 + texts) / (1 + frequency)).astype(np.float32) + 1
+        self.idf_ = np.log((1 + texts) / (1 + np.bincount(counts.indices, minlength=stems))).astype(
+            np.float32
+        )
         self.projection_ = np.zeros((stems, self.dimensions), np.float32)
+        weights = self._weigh(counts)
+        # A bare title would otherwise speak as loudly as a page.
+        self.padding_ = float(weights.power(2).sum() / (2 * texts + 1)) + 1
         if not counts.nnz:
             return self
-        hotel = stays["hotel"].to_numpy()
-        members = sparse.csr_array(
-            (np.ones(texts, np.float32), (hotel, np.arange(texts))), (len(hotels), texts)
-        )
-        sizes = members.sum(1)
-        profiles = sparse.diags_array(1 / (sizes + 20)) @ members @ self._weigh(counts)
-        sketch = np.random.default_rng(self.seed).normal(size=(len(hotels), self.dimensions + 16))
-        for _ in range(3):
-            basis = np.linalg.qr(profiles.T @ sketch)[0]
-            sketch = profiles @ basis
-            sketch -= (
-                pd.DataFrame(sketch).groupby(hotels["destination"].to_numpy()).transform("mean").to_numpy()
-            )
-        directions = (basis @ np.linalg.svd(sketch, full_matrices=False)[2].T)[:, : self.dimensions]
+        weights.data /= np.repeat(self._lengths(weights), np.diff(weights.indptr))
+        covariance = _covariance(weights, stays, hotels)
+        basis = np.random.default_rng(self.seed).normal(size=(stems, self.dimensions + SPARE_DIMENSIONS))
+        for _ in range(POWER_STEPS):
+            basis = np.linalg.qr(covariance(basis.astype(np.float32)))[0]
+        directions = basis @ np.linalg.eigh(basis.T @ covariance(basis))[1][:, ::-1][:, : self.dimensions]
         self.projection_[:, : directions.shape[1]] = directions
         return self
 
     def transform(self, counts: sparse.csr_array) -> FloatArray:
         """Texts by dimensions. A text with no known stem is all zeros."""
-        return self._weigh(counts) @ self.projection_
+        weights = self._weigh(counts)
+        return weights @ self.projection_ / self._lengths(weights)[:, None]
 
     def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
-        weights = sparse.csr_array(counts, dtype=np.float32, copy=True)
-        weights.data = (1 + np.log(weights.data)) * self.idf_[weights.indices]
-        weights.data /= np.repeat(np.sqrt(weights.power(2).sum(1)), np.diff(weights.indptr))
-        return weights
+        values = (1 + np.log(counts.data, dtype=np.float32)) * self.idf_[counts.indices]
+        return sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+
+    def _lengths(self, weights: sparse.csr_array) -> FloatArray:
+        return np.sqrt(weights.power(2).sum(1) + self.padding_, dtype=np.float32)
+
+
+def _covariance(
+    weights: sparse.csr_array, stays: pd.DataFrame, hotels: pd.DataFrame
+) -> Callable[[FloatArray], FloatArray]:
+    """Multiplication by the covariance of stems between hotels, plus that between one guest's reviews."""
+    hotel, guest = stays["hotel"].to_numpy(), stays["guest"].to_numpy()
+    destination = pd.factorize(hotels["destination"])[0]
+    place, places = destination[hotel], destination.max() + 1
+    sizes = np.bincount(hotel, minlength=len(hotels)).astype(np.float32)
+    sums = membership(hotel, len(hotels)).tocsr() @ weights
+    usual = (
+        membership(destination, places, 1 / np.maximum(np.bincount(destination, sizes), 1)[destination])
+        @ sums
+    )
+    importance = (np.sqrt(sizes) / np.sqrt(sizes).sum() / (sizes + 20) ** 2)[:, None]
+
+    others = np.bincount(guest + 1)[guest + 1] - 1
+    repeats = np.flatnonzero((guest != UNKNOWN) & (others > 0))
+    # Few repeat guests are mostly noise, and then the hotels decide.
+    share = 1 / np.sqrt(others[repeats] * (len(repeats) + 2000.0), dtype=np.float32)[:, None]
+    writers = pd.factorize(guest[repeats])[0]
+    trips = pd.factorize(writers * places + place[repeats])[0]
+
+    rows = sparse.vstack([sums, weights[repeats]], format="csr")
+    centring = membership(
+        np.append(destination, place[repeats]), places, np.append(sizes, np.ones(len(repeats)))
+    )
+
+    def multiply(basis: FloatArray) -> FloatArray:
+        by_hotel, by_review = np.split(rows @ basis - centring.T @ (usual @ basis), [len(hotels)])
+        by_review *= share
+        elsewhere = group_totals(by_review, writers) - group_totals(by_review, trips)
+        back = np.vstack([by_hotel * importance, elsewhere * share])
+        return rows.T @ back - usual.T @ (centring @ back)
+
+    return multiply

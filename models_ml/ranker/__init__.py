@@ -1,0 +1,1 @@
+"""The default recommender: which hotel will this guest choose next, and like?"""

@@ -1,0 +1,59 @@
+"""Which hotels, and which destinations, the same guests choose."""
+
+import numpy as np
+from scipy import sparse
+
+from models_ml.groups import membership
+from models_ml.history import UNKNOWN
+from models_ml.ranker.audience import DOUBT, Audience
+from models_ml.ranker.evidence import Evidence
+from models_ml.ranker.term import Feature, Term
+
+MAX_SEEDS = 50
+MAX_LINKS = 100
+
+
+def hotel_covisits(evidence: Evidence, audience: Audience) -> Term:
+    together = _together(_baskets(evidence))
+    scale = sparse.diags_array(1 / np.sqrt(together.sum(1) + 3))
+    links = strongest(scale @ together @ scale, MAX_LINKS)
+    seeds = strongest(audience.choices, MAX_SEEDS)
+    seeds = sparse.diags_array(1 / np.sqrt(seeds.sum(1) + 1e-9)) @ seeds
+    return Term("covisits", seeds, [Feature("cosine", 10 * links.T.tocsr(), 0.5, 0)])
+
+
+def destination_covisits(evidence: Evidence, audience: Audience) -> Term:
+    places = membership(evidence.destination, evidence.n_destinations).T
+    together = _together((_baskets(evidence) @ places).sign()).tocoo()
+    totals = together.sum(1)
+    by_chance = totals[together.row] * totals[together.col] / (totals.sum() + 1e-9)
+    links = strongest(together, MAX_LINKS).sign()
+    together.data = np.log((together.data + 3) / (by_chance + 3))
+    seeds = sparse.diags_array(1 / (audience.choices.sum(1) + DOUBT)) @ audience.choices @ places
+    seeds = strongest(seeds, MAX_SEEDS)
+    return Term("destination_covisits", seeds, [Feature("lift", (links * together).T.tocsr(), 0.7, 0)])
+
+
+def strongest(matrix: sparse.sparray, n: int) -> sparse.csr_array:
+    """The matrix with only each row's `n` largest entries."""
+    kept = sparse.csr_array(matrix, copy=True)
+    for row in np.flatnonzero(np.diff(kept.indptr) > n):
+        values = kept.data[kept.indptr[row] : kept.indptr[row + 1]]
+        values[np.argpartition(values, -n)[:-n]] = 0
+    kept.eliminate_zeros()
+    return kept
+
+
+def _baskets(evidence: Evidence) -> sparse.csr_array:
+    """Repeat guests by their latest hotels. The limit keeps one busy account from linking everything."""
+    stays = np.flatnonzero(evidence.is_repeat & (evidence.trust == 1))
+    guests = np.unique(evidence.guest[stays], return_inverse=True)[1]
+    shape = (guests.max(initial=UNKNOWN) + 1, evidence.history.n_hotels)
+    freshness = 1 / (1 + evidence.history.ages[stays])
+    return strongest(sparse.csr_array((freshness, (guests, evidence.hotel[stays])), shape), MAX_SEEDS).sign()
+
+
+def _together(baskets: sparse.csr_array) -> sparse.csr_array:
+    """How many baskets each pair shares, with large baskets counting for less."""
+    shared = baskets.T.tocsr() @ (sparse.diags_array(1 / baskets.sum(1)) @ baskets)
+    return shared - sparse.diags_array(shared.diagonal())

@@ -1,0 +1,112 @@
+"""Learn which words, and which past hotels, lead to which next choice."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from models_ml.arrays import FloatArray, IntArray
+from models_ml.groups import group_totals
+from models_ml.ranker.audience import DOUBT, Audience, taste_weights
+from models_ml.ranker.evidence import Evidence
+from models_ml.ranker.term import Feature, Term
+
+MAX_STAYS = 100_000
+PRIOR_PAIRS = 300
+PRIOR_LOYALTY = 0.4
+"""Until real pairs say otherwise, a guest's next hotel keeps this much of the last one's traits."""
+
+
+@dataclass
+class Taste:
+    """Ridge canonical correlation between a guest's other stays and the traits of one that they chose.
+
+    Its bilinear form approximates the log odds of that choice, in a few dimensions.
+    """
+
+    evidence: Evidence
+    dimensions: int
+    ridge: float
+
+    def __post_init__(self) -> None:
+        evidence = self.evidence
+        # Each trait is scaled to how much it matters beside the words, whose length is 1.
+        traits = np.column_stack(
+            [
+                evidence.words.hotels,
+                0.7 * evidence.relative_price,
+                0.3 * evidence.relative_class,
+                0.4 * evidence.quality,
+                0.1 * np.log(evidence.total(evidence.weights(365) * evidence.history.is_choice) + 0.3),
+                *(0.7 * lead for lead in evidence.criterion_leads.values()),
+            ]
+        )
+        self.hotels = (traits - evidence.typical(traits)[evidence.destination]).astype(np.float32)
+        places = np.column_stack(
+            [evidence.words.destinations, 0.5 * evidence.typical(np.nan_to_num(evidence.log_price))]
+        )
+        usual = np.average(places[evidence.destination], 0, evidence.stay_counts + 1)
+        self.destinations = (places - usual).astype(np.float32)
+        self.surroundings = np.hstack([self.hotels, 0.5 * self.destinations[evidence.destination]])
+
+    def hotel_terms(self, audience: Audience) -> list[Term]:
+        return self._terms("", audience, self.hotels, self.evidence.hotel, self.dimensions)
+
+    def destination_terms(self, audience: Audience) -> list[Term]:
+        chosen = self.evidence.destination[self.evidence.hotel]
+        return self._terms("destination_", audience, self.destinations, chosen, self.dimensions // 2)
+
+    def _terms(
+        self, prefix: str, audience: Audience, traits: FloatArray, chosen: IntArray, rank: int
+    ) -> list[Term]:
+        clues, targets, weights = self._pairs(traits, chosen)
+        left, right = _whitening(clues, weights, self.ridge), _whitening(targets, weights, self.ridge)
+        cross = left.T @ ((clues.T * weights) @ targets) @ right
+        into, strengths, out = np.linalg.svd(cross, full_matrices=False)
+        of_hotels, of_words = np.split((left @ into * strengths)[:, :rank], [self.surroundings.shape[1]])
+        options = traits @ (right @ out[:rank].T)
+        stays = np.unique(audience.written.indices)
+        words = audience.mean(
+            audience.written[:, stays], self._own_words(stays) @ of_words.astype(np.float32)
+        )
+        hotels = audience.mean(audience.choices, self.surroundings @ of_hotels)
+        return [
+            Term(f"{prefix}your_reviews", words, [Feature("fit", options, 1, 0)]),
+            Term(f"{prefix}your_hotels", hotels, [Feature("fit", options, 0.8, 0)]),
+        ]
+
+    def _own_words(self, stays: IntArray) -> FloatArray:
+        """What each review says that others in its destination do not, and how generous its rating is."""
+        evidence, words = self.evidence, self.evidence.words
+        vectors = words.vectors[stays]
+        usual = words.usual.astype(np.float32)[evidence.destination[evidence.hotel[stays]]]
+        own = (vectors - usual) * vectors.any(1, keepdims=True) * np.float32(0.7 / words.spread)
+        return np.column_stack([own, 0.15 * evidence.surprise[stays].astype(np.float32)])
+
+    def _clues(self, stays: IntArray) -> FloatArray:
+        return np.hstack([self.surroundings[self.evidence.hotel[stays]], self._own_words(stays)])
+
+    def _pairs(self, traits: FloatArray, chosen: IntArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """For stays of repeat guests: the mean of their stays elsewhere, the chosen traits, and a weight."""
+        evidence = self.evidence
+        repeats = np.flatnonzero(evidence.is_repeat & (evidence.trust == 1))
+        repeats = repeats[np.argsort(evidence.history.ages[repeats], kind="stable")[:MAX_STAYS]]
+        guests = pd.factorize(evidence.guest[repeats])[0]
+        visits = pd.factorize(guests * len(traits) + chosen[repeats])[0]
+        weights = taste_weights(evidence)[repeats].astype(np.float32)
+        weighted = np.column_stack([self._clues(repeats) * weights[:, None], weights])
+        elsewhere = group_totals(weighted, guests) - group_totals(weighted, visits)
+        weights *= (elsewhere[:, -1] > 1e-4) / np.sqrt(group_totals(np.ones_like(weights), guests))
+
+        sample = np.linspace(0, len(chosen) - 1, 10 * PRIOR_PAIRS).astype(int)
+        clues = np.vstack(
+            [elsewhere[:, :-1] / (elsewhere[:, -1:] + DOUBT), self._clues(sample) / (1 + DOUBT)]
+        )
+        targets = np.vstack([traits[chosen[repeats]], PRIOR_LOYALTY * traits[chosen[sample]]])
+        weights = np.append(weights, 0.1 * evidence.trust[sample].astype(np.float32))
+        return clues, targets, weights / weights.sum()
+
+
+def _whitening(rows: FloatArray, weights: FloatArray, ridge: float) -> FloatArray:
+    variances, axes = np.linalg.eigh(((rows.T * weights) @ rows).astype(float))
+    return axes / np.sqrt(np.maximum(variances, 0) + ridge * max(variances.mean(), 2e-3))

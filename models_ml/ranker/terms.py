@@ -1,0 +1,167 @@
+"""The terms of the score. The priors alone rank by recent popularity, nudged by rating and taste."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from models_ml.arrays import FloatArray
+from models_ml.groups import membership
+from models_ml.history import UNKNOWN
+from models_ml.ranker.audience import Audience
+from models_ml.ranker.covisits import destination_covisits, hotel_covisits
+from models_ml.ranker.evidence import LONG_AGO, Evidence
+from models_ml.ranker.taste import Taste
+from models_ml.ranker.term import Feature, Term
+
+YEAR = 365.25
+Total = Callable[[FloatArray], FloatArray]
+
+
+def hotel_terms(evidence: Evidence, audience: Audience, taste: Taste) -> list[Term]:
+    """What decides between the hotels of one destination."""
+    anyone = np.ones(len(audience.stay_counts))
+    price, budget = (
+        evidence.relative_price,
+        audience.mean(audience.choices, np.nan_to_num(evidence.log_price)),
+    )
+    age = np.zeros(evidence.history.n_hotels)
+    np.maximum.at(age, evidence.hotel, evidence.history.ages)
+    # With no dates every age is 0, and a hotel with no stay is unknown rather than new.
+    newness = np.exp(-age / 200) * (age > 0)
+    level = [
+        Feature("price", price),
+        Feature("extremity", price**2),
+        Feature("unknown", np.isnan(evidence.log_price)),
+        Feature("class", evidence.relative_class),
+    ]
+    return [
+        Term("popularity", anyone, _popularity(evidence, evidence.total)),
+        Term("rating", anyone, _rating(evidence)),
+        Term("newness", anyone, [Feature("first_stay", newness, 0, 0)]),
+        Term("price_and_class", anyone, level),
+        *_seasoned(
+            "",
+            evidence,
+            audience,
+            evidence.total,
+            [Feature("price", price), Feature("rating", evidence.quality)],
+        ),
+        Term("upmarket", np.maximum(budget, 0), [Feature("fit", price, 0.7, 0)]),
+        Term("inexpensive", np.maximum(-budget, 0), [Feature("fit", -price, 0.7, 0)]),
+        *_aspects(evidence, audience),
+        *taste.hotel_terms(audience),
+        hotel_covisits(evidence, audience),
+    ]
+
+
+def destination_terms(evidence: Evidence, audience: Audience, taste: Taste) -> list[Term]:
+    """What decides between destinations."""
+    anyone = np.ones(len(audience.stay_counts))
+
+    def total(values: FloatArray) -> FloatArray:
+        return evidence.by_destination(evidence.total(values))
+
+    return [
+        Term("destination_popularity", anyone, _popularity(evidence, total)),
+        Term("season", anyone, [Feature("past_years", _season(evidence, total), 0.7, 0)]),
+        *_seasoned("destination_", evidence, audience, total, []),
+        _been_there(evidence, audience),
+        *taste.destination_terms(audience),
+        destination_covisits(evidence, audience),
+    ]
+
+
+def _popularity(evidence: Evidence, total: Total) -> list[Feature]:
+    liked = evidence.history.is_choice
+    counts = {
+        "liked": (liked, (30, 120, 365, LONG_AGO)),
+        "named": (liked & (evidence.guest != UNKNOWN), (120, 365)),
+        "stays": (True, (120,)),
+    }
+    return [
+        Feature(
+            f"{name}_{half_life}",
+            np.log(total(evidence.weights(half_life) * counted) + 0.3),
+            prior=(name, half_life) == ("liked", 120),
+        )
+        for name, (counted, half_lives) in counts.items()
+        for half_life in half_lives
+    ]
+
+
+def _rating(evidence: Evidence) -> list[Feature]:
+    return [
+        Feature("long_run", evidence.quality, 0.2),
+        *(
+            Feature(f"mean_{days}", evidence.mean(evidence.rating, days, evidence.quality, 5))
+            for days in (120, 365)
+        ),
+        Feature("polarity", evidence.lead(evidence.polarity, 365)),
+        *(Feature(name, lead) for name, lead in evidence.criterion_leads.items()),
+    ]
+
+
+def _seasoned(
+    prefix: str, evidence: Evidence, audience: Audience, total: Total, traits: list[Feature]
+) -> list[Term]:
+    """How guests who come back choose differently from first-timers."""
+    ages, weights = evidence.history.ages, evidence.weights(730) * (evidence.guest != UNKNOWN)
+    first_ages = pd.Series(ages).groupby(evidence.guest).transform("max").to_numpy()
+    size = Feature("size", np.log(total(evidence.weights(365)) + 0.3))
+    shares = [
+        Feature(name, _lift(total(weights * counted), total(weights), 6))
+        for name, counted in (("repeat_share", evidence.is_repeat), ("return_share", first_ages > ages + 14))
+    ]
+    stays = audience.stay_counts
+    return [
+        Term(f"{prefix}returning_guests", np.sign(stays), [*shares, size, *traits]),
+        Term(f"{prefix}frequent_guests", np.log(np.clip(stays, 1, 20)), [shares[0], size]),
+    ]
+
+
+def _lift(part: FloatArray, whole: FloatArray, doubt: float) -> FloatArray:
+    """The logarithm of how far each option's share exceeds the usual one."""
+    return np.log((part + doubt) / (whole * part.sum() / (whole.sum() + 1e-9) + doubt))
+
+
+def _season(evidence: Evidence, total: Total) -> FloatArray:
+    """The coming three months of the last two years, against the year around them."""
+    middle = evidence.history.ages + YEAR / 8
+    years = np.round(middle / YEAR)
+    around = evidence.trust * ((years == 1) | (years == 2))
+    return _lift(total(around * (np.abs(middle - years * YEAR) < YEAR / 8)), total(around), 10)
+
+
+def _aspects(evidence: Evidence, audience: Audience) -> list[Term]:
+    """A guest who wrote about an aspect, and a hotel that is praised for it."""
+    terms = []
+    for name, polarity in evidence.aspects.items():
+        praise = np.maximum(evidence.lead(polarity), 0) * (evidence.mean(polarity, LONG_AGO, 0, 1) > 0)
+        attention = audience.mean(audience.written, ~np.isnan(polarity))
+        terms.append(Term(f"aspect:{name}", attention, [Feature("fit", 2 * praise, 0.3, 0)]))
+    return terms
+
+
+def _been_there(evidence: Evidence, audience: Audience) -> Term:
+    places = membership(evidence.destination, evidence.n_destinations).T
+    visits = audience.visits @ places
+    been = visits.sign()
+    repeats = np.flatnonzero(evidence.is_repeat)
+    trips = pd.DataFrame(
+        {"guest": evidence.guest[repeats], "place": evidence.destination[evidence.hotel[repeats]]}
+    )
+    sizes = np.bincount(trips["place"], minlength=evidence.n_destinations) + 1.0
+    returns = np.bincount(trips["place"], trips.duplicated(), evidence.n_destinations)
+    loyalty = np.log((returns + 2) / (sizes**2 / sizes.sum() / 2 + 2))
+    lately = audience.reviews @ sparse.diags_array(evidence.history.recency(365)) @ places[evidence.hotel]
+    features = [
+        Feature("ever", been, 0.5),
+        Feature("share", sparse.diags_array(1 / np.maximum(audience.stay_counts, 1)) @ visits, 1),
+        Feature("again", (visits - been).sign(), 0.5),
+        Feature("lately", lately.sqrt()),
+        Feature("loyalty", been @ sparse.diags_array(loyalty), 0.3),
+        Feature("size", been @ sparse.diags_array(np.log(sizes / sizes.mean()))),
+    ]
+    return Term("been_there", features, sparse.eye_array(evidence.n_destinations, format="csr"))
