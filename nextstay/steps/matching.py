@@ -1,0 +1,84 @@
+"""Find the hotels that several sources share, and give each one id."""
+
+import csv
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from nextstay.database import Queries
+from nextstay.errors import NextstayError
+from nextstay.night import Night
+
+SQL = Queries(__file__)
+OVERRIDES = "hotel_matches.csv"
+COLUMNS = ("hotel_id", "other_hotel_id", "verdict")
+
+IdPair = tuple[str, str]
+
+
+def match_hotels(night: Night) -> str:
+    """Rewrite the aliases and the doubtful pairs, in one transaction."""
+    database = night.database
+    same, different = read_overrides(night.home.path / OVERRIDES)
+    if not same and database.value(SQL["source_count"]) < 2:
+        database.execute(SQL["clear"])
+        return "one source: nothing to match"
+
+    from models_ml.matching import match
+
+    hotels = database.frame(SQL["hotels"])
+    ids, descriptions = hotels["hotel_id"].to_numpy(), hotels["description"].to_numpy()
+    row_of = {hotel_id: row for row, hotel_id in enumerate(ids)}
+
+    def rows(pairs: Iterable[IdPair]) -> list[tuple[int, int]]:
+        return [(row_of[one], row_of[other]) for one, other in pairs if one in row_of and other in row_of]
+
+    earlier = [(pair["hotel_id"], pair["other_hotel_id"]) for pair in database.rows(SQL["earlier"])]
+    matches = match(hotels, rows(same), rows(different), rows(earlier))
+    for one, other in rows(different):
+        if matches.oldest[one] == matches.oldest[other]:
+            raise NextstayError(
+                f"{OVERRIDES} says that {ids[one]} and {ids[other]} are different, but its other lines "
+                "make them the same. Remove one of those lines."
+            )
+
+    is_alias = matches.oldest != np.arange(len(ids))
+    aliases = pd.DataFrame({"alias_id": ids[is_alias], "hotel_id": ids[matches.oldest[is_alias]]})
+    first, second = matches.pairs["first"], matches.pairs["second"]
+    pairs = matches.pairs.rename(columns={"km": "distance_km"}).assign(
+        hotel_id=ids[first],
+        other_hotel_id=ids[second],
+        description=descriptions[first],
+        other_description=descriptions[second],
+    )
+    with database.transaction() as statements:
+        statements.execute(SQL["clear"])
+        statements.execute(
+            SQL["store"],
+            {"aliases": aliases.to_json(orient="records"), "pairs": pairs.to_json(orient="records")},
+        )
+
+    summary = f"{len(aliases):,} merged, {pairs['doubt'].count():,} doubtful (recs.doubtful_matches)"
+    if unknown := sorted({hotel_id for pair in same + different for hotel_id in pair} - row_of.keys()):
+        summary += f"; {OVERRIDES} names hotels that no source has: {', '.join(unknown[:3])}"
+    return summary
+
+
+def read_overrides(file: Path) -> tuple[list[IdPair], list[IdPair]]:
+    """The pairs that the user calls the same, and different. A line with no verdict is still undecided."""
+    verdicts: dict[str, list[IdPair]] = {"same": [], "different": [], "": []}
+    # Only the ids and the verdict are read, so a spreadsheet may have garbled the names beside them.
+    lines = file.read_text("utf-8-sig", "replace").splitlines() if file.exists() else []
+    table = csv.DictReader(lines, restval="")
+    if lines and not set(COLUMNS) <= set(table.fieldnames or ()):
+        raise NextstayError(f"{file}: its header must hold {','.join(COLUMNS)}, with commas.")
+    for line in table:
+        one, other, verdict = (line[column].strip() for column in COLUMNS)
+        if verdict.lower() not in verdicts:
+            raise NextstayError(
+                f"{file}, line {table.line_num}: the verdict is {verdict!r}. Write same, different or nothing."
+            )
+        verdicts[verdict.lower()].append((one, other))
+    return verdicts["same"], verdicts["different"]

@@ -1,0 +1,107 @@
+"""The SQL collector, on a Postgres database and a SQLite file that stand for the user's own."""
+
+import logging
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from nextstay.database import Database
+from nextstay.errors import NextstayError
+from nextstay.settings import Settings
+
+QUERY = """
+select id as review_id, 'Heron Inn'::text as hotel, rating, body as text, changed_at from feedback
+where body not like '%:spam%';
+"""
+
+
+@pytest.fixture
+def theirs(new_home, monkeypatch):
+    database = Database(new_home().outside_url)
+    database.execute("create table feedback (id int, rating int, body text, changed_at timestamptz)")
+    monkeypatch.setenv("THEIR_URL", database.url)
+    return database
+
+
+@pytest.fixture
+def collect(nightly):
+    return lambda **more: nightly.collect(**{"kind": "sql", "url": "env:THEIR_URL", "query": QUERY} | more)
+
+
+def write(database, key, rating, changed_at):
+    database.execute(
+        "insert into feedback values (%(key)s, %(rating)s, 'Stay ' || %(key)s, %(at)s)",
+        key=key,
+        rating=rating,
+        at=changed_at and f"2024-03-{changed_at}",
+    )
+
+
+def test_a_cursor_reads_only_new_rows_on_the_scale_of_the_earlier_ones(collect, nightly, theirs):
+    for key in range(1, 10):
+        write(theirs, key, 9, f"0{key} 12:00")
+    collect(cursor="changed_at")
+    theirs.execute("update feedback set rating = 2 where id = 9")
+    write(theirs, 10, 3, "10 12:00")
+    collect(cursor="changed_at")
+    assert nightly.summary.startswith("3 read, 2 new")  # The last row again, the new one, and their hotel.
+    assert nightly.rows("select distinct scale_high from nextstay_raw.reviews") == [{"scale_high": 10}]
+
+
+@pytest.mark.parametrize("changed_at", ["05 12:00", "05 11:59", "01 08:00", None])
+def test_a_row_that_appears_at_or_behind_the_cursor_is_not_lost(collect, nightly, theirs, changed_at):
+    write(theirs, 1, 5, "05 12:00")
+    collect(cursor="changed_at")
+    write(theirs, 2, 4, changed_at)
+    collect(cursor="changed_at")
+    assert nightly.texts() == ["Stay 1", "Stay 2"]
+
+
+def test_a_table_that_was_emptied_is_reported(collect, nightly, theirs):
+    write(theirs, 1, 5, "05 12:00")
+    collect(cursor="review_id")
+    assert collect(cursor="review_id")["status"] == "ok"
+    theirs.execute("truncate feedback")
+    assert collect(cursor="review_id")["status"] == "shrunk"
+    assert nightly.texts() == ["Stay 1"]
+
+
+def test_a_query_cannot_write(collect, theirs):
+    theirs.execute("create sequence numbers")
+    assert "ReadOnly" in collect(query="select nextval('numbers') as review_id")["message"]
+    assert not theirs.value("select is_called from numbers")
+
+
+def test_a_mistake_in_the_query_is_named_and_a_guests_text_is_not(collect, theirs):
+    write(theirs, 1, 5, "05 12:00")
+    assert 'column "stars" does not exist' in collect(query="select stars from feedback")["message"]
+    message = collect(query="select body::int as rating from feedback")["message"]
+    assert message == "the query failed: InvalidTextRepresentation"
+
+
+def test_a_refused_password_reaches_no_log_or_table(collect, nightly, theirs, monkeypatch, caplog):
+    caplog.set_level(logging.DEBUG)
+    for url in (theirs.url_with(password="hush-hush"), "hush-hush"):
+        monkeypatch.setenv("THEIR_URL", url)
+        assert collect()["status"] == "failed"
+        assert "hush" not in caplog.text + nightly.summary
+
+
+def test_a_secret_in_the_settings_is_refused_without_being_repeated():
+    with pytest.raises(NextstayError, match="say where the secret is kept") as refusal:
+        Settings.parse(
+            {"collectors": {"a": {"kind": "sql", "url": "db://me:hush@db", "query": ""}}}, "The test"
+        )
+    assert "hush" not in str(refusal.value)
+
+
+def test_another_kind_of_database_gives_bookings(collect, nightly, tmp_path, monkeypatch):
+    monkeypatch.setenv("THEIR_URL", f"sqlite:///{tmp_path}/shop.db")
+    with closing(sqlite3.connect(tmp_path / "shop.db", isolation_level=None)) as shop:
+        shop.execute("create table bookings (booking_id, hotel_id, guest_id, date)")
+        for key in (9, 10, 11):
+            shop.execute("insert into bookings values (?, 7, 'g1', '2024-03-04')", [key])
+            collect(query="select * from bookings -- all of them", cursor="booking_id")
+    stored = nightly.rows("select booking_key from nextstay_raw.bookings order by record_id")
+    assert [row["booking_key"] for row in stored] == ["9", "10", "11"]
