@@ -12,7 +12,7 @@ from models_ml.ranker.evidence import Evidence
 from models_ml.ranker.examples import Examples, Lesson
 from models_ml.ranker.periods import periods
 from models_ml.ranker.ratings import rating_odds, teach_ratings
-from models_ml.ranker.scorer import Level, Scorer
+from models_ml.ranker.scorer import Scorer
 from models_ml.ranker.taste import Taste
 from models_ml.ranker.terms import destination_terms, hotel_terms
 from models_ml.recommender import Unsupported
@@ -57,12 +57,9 @@ class Ranker:
         return self
 
     def scorer(self, audience: Audience) -> Scorer:
-        evidence, known = self.evidence_, (self.evidence_, audience, self.taste_)
-        return Scorer(
-            Level.of(hotel_terms(*known), self.weights_, evidence.destination),
-            Level.of(destination_terms(*known), self.weights_, np.zeros(evidence.n_destinations, int)),
-            evidence.destination,
-            np.zeros(len(evidence.destination), np.float32),
+        known = self.evidence_, audience, self.taste_
+        return Scorer.of(
+            hotel_terms(*known), destination_terms(*known), self.weights_, self.evidence_.destination
         )
 
     def score(self, guests: IntArray) -> FloatArray:

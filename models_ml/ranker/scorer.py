@@ -2,78 +2,90 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from models_ml.arrays import FloatArray, IntArray
 from models_ml.groups import membership
-from models_ml.ranker.term import Term, Weights
-
-
-class Profiles(NamedTuple):
-    """A row for each person: a dense vector, and a weight for each seed (a hotel or place they chose)."""
-
-    vectors: FloatArray
-    seeds: sparse.csr_array
+from models_ml.history import UNKNOWN
+from models_ml.ranker.term import Matrix, Term, Weights
 
 
 @dataclass(frozen=True)
 class Level:
-    """One softmax's scores: `guests.vectors @ vectors.T + guests.seeds @ links`.
+    """One softmax, over hotels or destinations. Its scores are `guests @ options.T + seeds @ links`."""
 
-    `spans` gives each dense term's columns of the vectors, and `seed_spans` each sparse term's seeds.
-    """
-
-    guests: Profiles
-    vectors: FloatArray
+    guests: FloatArray
+    options: FloatArray
     links: sparse.csr_array
-    spans: dict[str, slice]
-    seed_spans: dict[str, slice]
 
-    @classmethod
-    def of(cls, terms: list[Term], weights: Weights, groups: IntArray) -> Self:
-        sides = {term.name: term.weighed(weights) for term in terms}
-        seeded = {name: pair for name, pair in sides.items() if sparse.issparse(pair[0])}
-        dense = {name: pair for name, pair in sides.items() if name not in seeded}
-        vectors = np.hstack([options for _, options in dense.values()]).astype(float)
-        # A softmax ignores what its options share, and without that a term reads as a lead over the rivals.
-        vectors -= (membership(groups, groups.max() + 1) @ vectors)[groups] / np.bincount(groups)[
-            groups, None
-        ]
-        guests = Profiles(
-            np.hstack([guests for guests, _ in dense.values()]),
-            sparse.hstack([guests for guests, _ in seeded.values()], format="csr"),
-        )
-        links = sparse.vstack([options.T for _, options in seeded.values()], format="csr")
-        links.eliminate_zeros()
-        return cls(guests, vectors.astype(np.float32), links, _spans(dense), _spans(seeded))
-
-    def scores(self, rows: IntArray) -> FloatArray:
+    def scores(self, rows: IntArray, seeds: sparse.csr_array) -> FloatArray:
         """Options by guests, in double precision so that SQL's sums round to the same `real`."""
-        vectors, links = self._doubles
-        scores = vectors @ self.guests.vectors[rows].T.astype(float)
-        linked = (self.guests.seeds[rows] @ links).tocoo()
+        options, links = self._doubles
+        scores = options @ self.guests[rows].T.astype(float)
+        linked = (seeds @ links).tocoo()
         scores[linked.col, linked.row] += linked.data
         return scores
 
     @cached_property
     def _doubles(self) -> tuple[FloatArray, sparse.csr_array]:
-        return self.vectors.astype(float), self.links.astype(float)
+        return self.options.astype(float), self.links.astype(float)
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """A hotel's log chance within its destination, plus the destination's score and any boost."""
+    """A hotel's log chance within its destination, plus the destination's score and any boost.
 
+    causes: the parts of the score. Each has a `factor` (its term's name) and `is_of_destination`. A dense
+        term is one cause, in columns `start` to `stop` of the vectors. A sparse term has a cause for each
+        `seed`, a hotel or destination that a guest may have chosen before.
+    seeds: guests by causes.
+    """
+
+    causes: pd.DataFrame
+    seeds: sparse.csr_array
     hotels: Level
     destinations: Level
     destination: IntArray
     boosts: FloatArray
 
+    @classmethod
+    def of(
+        cls, hotels: list[Term], destinations: list[Term], weights: Weights, destination: IntArray
+    ) -> Self:
+        sides = {term.name: term.weighed(weights) for term in hotels + destinations}
+        frames = [
+            _causes(terms, sides).assign(is_of_destination=terms is destinations)
+            for terms in (hotels, destinations)
+        ]
+        causes = pd.concat(frames, ignore_index=True)
+
+        def spread(terms: list[Term], side: int) -> sparse.csr_array:
+            """One side of the sparse terms, each column under its cause."""
+            names = [term.name for term in terms if sparse.issparse(sides[term.name][0])]
+            places = np.flatnonzero(causes["factor"].isin(names))
+            matrix = sparse.hstack([sides[name][side] for name in names]) @ membership(places, len(causes)).T
+            return sparse.csr_array(matrix).sorted_indices()
+
+        def level(terms: list[Term], groups: IntArray | None) -> Level:
+            dense = [sides[term.name] for term in terms if not sparse.issparse(sides[term.name][0])]
+            guests, options = (np.hstack(side) for side in zip(*dense, strict=True))
+            # A softmax ignores what its options share. Without that, a term reads as a lead over the rivals.
+            means = (
+                options.mean(0) if groups is None else pd.DataFrame(options).groupby(groups).transform("mean")
+            )
+            return Level(guests, options - np.asarray(means), spread(terms, 1).T.tocsr())
+
+        levels = level(hotels, destination), level(destinations, None)
+        boosts = np.zeros(len(destination), np.float32)
+        return cls(causes, spread(hotels + destinations, 0), *levels, destination, boosts)
+
     def score(self, guests: IntArray) -> FloatArray:
-        within, between = self.hotels.scores(guests), self.destinations.scores(guests)
+        seeds = self.seeds[guests]
+        within, between = self.hotels.scores(guests, seeds), self.destinations.scores(guests, seeds)
         totals = membership(self.destination, len(between)) @ np.exp(within)
         within += (between - np.log(totals, out=totals, where=totals > 0))[self.destination]
         boosted = np.flatnonzero(self.boosts)
@@ -81,6 +93,14 @@ class Scorer:
         return within.astype(np.float32).T
 
 
-def _spans(sides: dict[str, tuple]) -> dict[str, slice]:
-    ends = np.cumsum([guests.shape[1] for guests, _ in sides.values()]).tolist()
-    return {name: slice(start, end) for name, start, end in zip(sides, [0, *ends], ends, strict=False)}
+def _causes(terms: list[Term], sides: dict[str, tuple[Matrix, Matrix]]) -> pd.DataFrame:
+    rows, start = [], 0
+    for term in terms:
+        guests = sides[term.name][0]
+        width = guests.shape[1]
+        if sparse.issparse(guests):
+            rows += [(term.name, seed, 0, 0) for seed in range(width)]
+        else:
+            rows.append((term.name, UNKNOWN, start, start + width))
+            start += width
+    return pd.DataFrame(rows, columns=["factor", "seed", "start", "stop"])

@@ -1,0 +1,66 @@
+"""Fit the ranker once, test it, and serve the same weights on all that is known."""
+
+from dataclasses import asdict, replace
+
+from threadpoolctl import threadpool_limits
+
+from models_ml.history import History
+from models_ml.list_measures import ListMeasures
+from models_ml.ranker.model import Ranker
+from models_ml.ranker.tuning import search
+from models_ml.recommender import Unsupported
+from nextstay.database.facts import recall, remember
+from nextstay.night import Night
+from nextstay.runs.request import RANKER
+from nextstay.steps.ranker import tables
+
+TUNED = "ranker_parameters"
+
+
+def configured(night: Night) -> Ranker:
+    """Unfitted. The settings win over the tuned values."""
+    return Ranker(**(recall(night.database, TUNED) or {}) | _chosen(night))
+
+
+def train(night: Night) -> str:
+    ranker, backtest = configured(night), night.backtest
+    boosts, unknown = tables.boosts(night)
+    # The number of BLAS's threads would change how sums are rounded, and so the release.
+    with threadpool_limits(1), night.model_run(RANKER, asdict(ranker)) as run:
+        ranker.fit(_training_history(night))
+        run.log_dict(ranker.weights_, "weights.json")
+        if backtest:
+            measures = ListMeasures(backtest.past)
+            run.log_metrics(backtest.measure(ranker) | measures.measure(measures.lists(ranker)))
+            ranker.refresh(night.history)
+        tables.write_scorer(night, ranker, replace(ranker.scorer_, boosts=boosts))
+        tables.write_similar_hotels(night, ranker.evidence_)
+        run.log_metrics({"flagged_reviews": tables.write_flags(night)})
+    headlines = {"ndcg_destination": "NDCG@10 in destination {:.3f}", "rmse": "RMSE {:.3f}"}
+    notes = [text.format(run.metrics[name]) for name, text in headlines.items() if name in run.metrics]
+    notes.append(f"{run.metrics['flagged_reviews']:,.0f} reviews flagged")
+    if unknown:
+        notes.append(f"boosts name no known hotel: {', '.join(unknown)}")
+    return ", ".join(notes)
+
+
+def tune(night: Night) -> str:
+    """Try nearby parameters on the quarter before the backtest's, which must stay unseen."""
+    if night.backtest is None:
+        raise Unsupported("too little dated history to tune on")
+    with night.tracker.run("tune ranker") as run:
+        best, trials = search(configured(night), night.backtest.past, fixed=set(_chosen(night)))
+        tuned = {name: value for name, value in asdict(best).items() if name not in _chosen(night)}
+        run.log_params(tuned)
+        run.log_text(trials.to_csv(index=False), "trials.csv")
+        run.log_metrics({"log_likelihood": trials.loc[trials["is_accepted"], "log_likelihood"].iloc[-1]})
+    remember(night.database, TUNED, tuned)
+    return f"{len(trials)} trials: " + ", ".join(f"{name} {value:g}" for name, value in tuned.items())
+
+
+def _chosen(night: Night) -> dict[str, float]:
+    return night.settings.ranker.model_dump(exclude={"boosts"}, exclude_none=True)
+
+
+def _training_history(night: Night) -> History:
+    return night.backtest.past if night.backtest else night.history
