@@ -20,6 +20,7 @@ from sqlalchemy import create_engine
 from nextstay.database import Queries
 from nextstay.database.facts import once_per_version
 from nextstay.home import Home
+from nextstay.services import addresses
 
 SQL = Queries(__file__)
 EXPERIMENT = "nextstay"
@@ -71,12 +72,16 @@ class Tracker:
     @cached_property
     def client(self) -> MlflowClient:
         # Machines that share no folder go through a server, which keeps the artifacts.
-        uri = os.environ.get("NEXTSTAY_MLFLOW_URL") or self.store_uri
+        if uri := addresses.elsewhere("mlflow"):
+            os.environ.setdefault("MLFLOW_TRACKING_USERNAME", addresses.USER)
+            os.environ.setdefault("MLFLOW_TRACKING_PASSWORD", self.home.secret("admin_password"))
+        else:
+            uri = self.store_uri
         return MlflowClient(uri, uri)
 
     @cached_property
     def experiment_id(self) -> str:
-        location = None if os.environ.get("NEXTSTAY_MLFLOW_URL") else self.home.folder("mlflow").as_uri()
+        location = None if addresses.elsewhere("mlflow") else self.home.folder("mlflow").as_uri()
         experiment = self.client.get_experiment_by_name(EXPERIMENT)
         if experiment is None:
             return self.client.create_experiment(EXPERIMENT, location)

@@ -3,7 +3,11 @@
 import os
 import subprocess
 import sys
+import time
+from contextlib import closing
 from uuid import uuid4
+
+from psycopg2 import sql
 
 
 def environment(home):
@@ -40,3 +44,66 @@ def start_night(home, **form):
     marts.build(night)
     snapshot.take(night)
     return night
+
+
+def add_csv(home, text, source="own"):
+    from nextstay.sources.adding import add_paths
+    from nextstay.sources.options import Options
+
+    file = home.path / f"{uuid4()}.csv"
+    home.path.mkdir(exist_ok=True)
+    file.write_text(text, "utf-8")
+    with closing(home.database.connect()) as session:
+        add_paths(session, [file], Options(source=source))
+    file.unlink()
+
+
+def start(home, *arguments, log=None):
+    """The command line in the background, as the leader of a process group."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "nextstay", *arguments],
+        env=environment(home),
+        stdout=log.open("w") if log else subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+    )
+
+
+def wait_until(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return outcome
+
+
+def lists(home):
+    """Everything that the nightly table tells a reader."""
+    return home.database.rows("select * from recs.recommendations order by guest_id, rank")
+
+
+def current(home):
+    return home.database.value("select release_id from recs.releases where is_current")
+
+
+def copy_release(home):
+    """Open a run and fill it with the current release's rows, which is quicker than a night."""
+    from nextstay.database.schema import tables_with
+    from nextstay.night import Night
+    from nextstay.runs import ledger
+    from nextstay.runs.request import Request
+
+    old, new = current(home), ledger.begin(home, Request(), f"test {uuid4()}", "process")
+    metrics = sql.Identifier("nextstay_state", "model_metrics")
+    for table in (*tables_with(home.database, "release_id", "nextstay_releases"), metrics):
+        copy = """
+            create temporary table copied as select * from {0} where release_id = %(old)s;
+            update copied set release_id = %(new)s;
+            insert into {0} select * from copied;
+            analyze {0}
+        """
+        home.database.execute(sql.SQL(copy).format(table), old=old, new=new)
+    night = Night(home, new)
+    with night.tracker.run("ranker", night.mlflow_run.run_id):
+        return new

@@ -1,11 +1,12 @@
 """`nextstay up`, `down` and `status`."""
 
 import json
+import os
 from typing import Any
 
 import click
 
-from nextstay.home import Home
+from nextstay.home import LOOPBACK, Home
 
 
 @click.command()
@@ -40,6 +41,21 @@ def status(home: Home, as_json: bool) -> None:
         click.echo(json.dumps(gather(home), indent=2, default=str))
     else:
         _show(home)
+
+
+@click.command()
+@click.argument(
+    "service", type=click.Choice(["airflow", "scheduler", "dag-processor", "worker", "mlflow", "web"])
+)
+@click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
+@click.option("--port", default=8000, show_default=True, help="The port to listen on.")
+@click.pass_obj
+def serve(home: Home, service: str, host: str, port: int) -> None:
+    """Run one service in the foreground, as in a container."""
+    from nextstay.services import stack
+
+    command, environment = stack.launch(home, service, host, port)
+    os.execve(command[0], command, environment)
 
 
 def _show(home: Home) -> None:

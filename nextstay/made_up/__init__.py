@@ -33,7 +33,7 @@ class MadeUp:
     seed: int = 0
 
     def add_to(self, home: Home, source: str) -> None:
-        with TemporaryDirectory() as folder, closing(home.database.connect()) as session, session:
+        with TemporaryDirectory() as folder, closing(home.database.connect()) as session:
             add_paths(session, self.write(Path(folder)), Options(source=source))
 
     def write(self, folder: Path) -> list[Path]:

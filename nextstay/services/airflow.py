@@ -17,6 +17,7 @@ from nextstay.runs import NIGHTLY
 from nextstay.services import addresses
 
 SQL = Queries(__file__)
+OVERRIDE = "NEXTSTAY_AIRFLOW__"
 COMMAND = (sys.executable, "-m", "airflow")
 
 
@@ -35,12 +36,23 @@ def environment(home: Home) -> dict[str, str]:
         "CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": passwords,
         "CORE__EXECUTION_API_SERVER_URL": f"{url}/execution/",
         "DATABASE__SQL_ALCHEMY_CONN": _connection(home),
-        "API__BASE_URL": url,
         "API__SECRET_KEY": secret,
         "API_AUTH__JWT_SECRET": hashlib.sha512(secret.encode()).hexdigest(),
         "SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": 0.1,
+        "SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": 90,
         "LOGGING__COLORED_CONSOLE_LOG": False,
         "LOGGING__NAMESPACE_LEVELS": "http.access=WARNING uvicorn.access=WARNING",
+    }
+    if not addresses.elsewhere("airflow"):
+        settings["API__BASE_URL"] = url
+    if broker := os.environ.get("NEXTSTAY_BROKER_URL"):
+        settings["CORE__EXECUTOR"] = "CeleryExecutor"
+        settings["CORE__PARALLELISM"] = 32
+        settings["CELERY__BROKER_URL"] = broker
+        # A step keeps every core of its machine busy.
+        settings["CELERY__WORKER_CONCURRENCY"] = 1
+    settings |= {
+        name.removeprefix(OVERRIDE): os.environ[name] for name in os.environ if name.startswith(OVERRIDE)
     }
     inherited = {
         name: value

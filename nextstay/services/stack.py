@@ -35,8 +35,10 @@ def launch(home: Home, service: str, host: str, port: int) -> Launch:
         "airflow": ["api-server", *listen],
         # The log servers would listen on every interface.
         "scheduler": ["scheduler", "--skip-serve-logs"],
+        "worker": ["celery", "worker", "--skip-serve-logs", "--celery-hostname", f"{os.getpid()}@%h"],
         "dag-processor": ["dag-processor"],
     }
+    airflow.install(home)
     return Launch([*airflow.COMMAND, *arguments[service]], airflow.environment(home))
 
 
@@ -53,7 +55,7 @@ def up(home: Home) -> None:
             command, environment = launch(home, service, LOOPBACK, ports.get(service, 0))
             processes.start(home, service, command, environment | {"NEXTSTAY_RUNNER": "own scheduler"})
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while waiting := [service for service in HEALTH_PATHS if not _answers(home, service)]:
+        while waiting := [service for service in HEALTH_PATHS if not answers(home, service)]:
             dead = [service for service in SERVICES if not processes.is_running(home, service)]
             if dead or time.monotonic() > deadline:
                 culprit = (dead or waiting)[0]
@@ -72,7 +74,7 @@ def running_url(home: Home, service: str) -> str | None:
     return addresses.url(home, service) if is_up else None
 
 
-def _answers(home: Home, service: str) -> bool:
+def answers(home: Home, service: str) -> bool:
     try:
         httpx.get(addresses.url(home, service) + HEALTH_PATHS[service], trust_env=False)
     except httpx.TransportError:

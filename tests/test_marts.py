@@ -1,0 +1,79 @@
+import pytest
+
+from nextstay.errors import NextstayError
+from nextstay.steps import expectations, marts
+from tests.homes import add_csv, start_night
+
+LONG = "The harbour view from our balcony made up for a very slow lift and thin towels."
+
+
+def test_dbts_own_unit_and_data_tests_pass(home):
+    results = marts.run_dbt(home, "build")
+    assert "unit_test" in {result.node.resource_type for result in results}
+    assert [result.node.name for result in results if result.status not in ("pass", "success")] == []
+
+
+def test_edits_bookings_scales_and_syndication_come_out_as_one_clean_set(home):
+    header = "review_id,hotel_id,guest_id,date,rating,text\n"
+    add_csv(home, header + f"r1,h1,ada,2024-03-05,2,Noisy\nr2,h1,bo,2024-03-06,4,{LONG}")
+    add_csv(home, header + "r1,h1,ada,2024-03-05,5,They fixed it")
+    add_csv(home, header + "r1,h1,ada,2024-03-05,2,Noisy")
+    add_csv(
+        home,
+        "booking_id,hotel_id,guest_id,date,status\n"
+        "b1,h1,ada,2024-03-01,confirmed\nb2,h2,ada,2024-04-01,confirmed\nb3,h3,ada,2024-05-01,cancelled",
+    )
+    add_csv(home, f"hotel_id,date,rating,text\nx,2024-03-07,8,{LONG}\nx,2024-03-08,10,Super", source="site")
+    home.database.execute("insert into nextstay_raw.hotel_aliases values ('site:x', 'own:h1')")
+    start_night(home)
+
+    stays = home.database.rows(
+        """
+        select stays.guest_id, stays.hotel_id, booked_on::text, rating, original_rating
+        from nextstay_marts.stays left join nextstay_marts.reviews using (review_id) order by 1, 2
+        """
+    )
+    assert [tuple(stay.values()) for stay in stays] == [
+        ("own:ada", "own:h1", "2024-03-01", 5, 5),
+        ("own:ada", "own:h2", "2024-04-01", None, None),
+        ("own:bo", "own:h1", None, 4, 4),
+        (None, "own:h1", None, 5, 10),
+    ]
+
+
+def test_a_failed_expectation_stops_the_run_and_says_which_rows(night):
+    assert "expectations met" in expectations.check_marts(night)
+    night.database.execute("update nextstay_marts.reviews set rating = 9 where review_id = 'own:R17'")
+
+    with pytest.raises(NextstayError, match="ratings run from 1 to 5"):
+        expectations.check_marts(night)
+    assert night.database.rows("select check_name, detail from recs.checks where not is_passed") == [
+        {
+            "check_name": "reviews: ratings run from 1 to 5",
+            "detail": "1 failing: review_id own:R17, rating 9.0",
+        }
+    ]
+
+
+def test_a_failed_dbt_test_stops_the_run_and_says_which_rows(night):
+    night.database.execute("insert into nextstay_raw.hotel_aliases values ('own:H1', 'own:H2')")
+    night.database.execute("alter table nextstay_raw.hotel_aliases drop constraint hotel_aliases_pkey")
+    night.database.execute("insert into nextstay_raw.hotel_aliases values ('own:H1', 'own:H3')")
+
+    with pytest.raises(NextstayError, match="unique_hotel_ids"):
+        marts.build(night)
+    assert "own:H1" in night.database.value("select detail from recs.checks where not is_passed")
+
+
+def test_the_catalogue_lists_its_own_hotels_under_its_own_keys(home):
+    add_csv(home, "hotel_id,date,rating\nx,2024-03-07,4\ny,2024-03-08,5", source="site")
+    add_csv(home, "hotel_id,hotel\n17,Harbour Inn")
+    home.database.execute("insert into nextstay_raw.hotel_aliases values ('own:17', 'site:x')")
+    start_night(home, overrides={"catalogue": "own"})
+
+    hotels = home.database.rows(
+        "select hotel_id, hotel_key, is_listed from nextstay_releases.hotels order by 1"
+    )
+    assert [tuple(hotel.values()) for hotel in hotels] == [("site:x", "17", True), ("site:y", "y", False)]
+    with pytest.raises(NextstayError, match="Name one of these sources: own, site"):
+        start_night(home, overrides={"catalogue": "ours"})
