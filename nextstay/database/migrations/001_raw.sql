@@ -38,7 +38,7 @@ create table nextstay_raw.reviews (
     text text,
     liked text,
     disliked text,
-    text_hash uuid,  -- md5 of full_text(); null without text
+    text_hash uuid,  -- md5 of the four texts, kept apart; null without text
     wording_hash uuid  -- md5 of its lower-cased letters and digits, which copies of a review share
 );
 
@@ -71,6 +71,8 @@ create table nextstay_raw.hotels (
     price double precision
 );
 
+create index on nextstay_raw.hotels (source, hotel_key);
+
 create table nextstay_raw.guests (
     record_id bigint generated always as identity primary key,
     record_hash uuid not null unique,
@@ -99,9 +101,10 @@ create table nextstay_raw.hotel_aliases (
     check (alias_id <> hotel_id)
 );
 
--- Guests who were forgotten, as md5(guest_id), so that a source cannot bring them back.
+-- What is left of guests who were forgotten, so that a source cannot bring them back: md5(guest_id), their
+-- records' and long texts' hashes, and md5(source || ':booking:' || booking_key).
 create table nextstay_raw.tombstones (
-    guest_hash uuid primary key
+    hash uuid primary key
 );
 
 -- The text that is analysed and shown. A quote is a pair of offsets into it.

@@ -1,0 +1,36 @@
+-- name: hotel_names
+select distinct on (source, hotel_key)
+    source,
+    hotel_key,
+    hotel_name
+from nextstay_raw.hotels
+where hotel_name is not null
+order by source asc, hotel_key asc, record_id desc;
+
+-- name: reused_review_ids
+-- An edit keeps its hotel and its guest, and a review of a renamed hotel keeps its words.
+with ids as (
+    select
+        (min(hotel_key) != max(hotel_key) or min(guest_key) != max(guest_key))
+        and (count(wording_hash) < count(*) or min(wording_hash::text) != max(wording_hash::text)) as is_reused
+    from nextstay_raw.reviews
+    where source = %(source)s and review_key is not null
+    group by review_key
+    having bool_or(load_id = %(load_id)s)
+)
+
+select count(*) filter (where is_reused) as clashing
+from ids;
+
+-- name: reused_booking_ids
+-- A booking may move to another hotel, or to another guest, but not to both.
+with ids as (
+    select min(hotel_key) != max(hotel_key) and coalesce(min(guest_key) != max(guest_key), true) as is_reused
+    from nextstay_raw.bookings
+    where source = %(source)s and booking_key is not null
+    group by booking_key
+    having bool_or(load_id = %(load_id)s)
+)
+
+select count(*) filter (where is_reused) as clashing
+from ids;

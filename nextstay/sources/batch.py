@@ -1,0 +1,24 @@
+"""One file, sheet or query, as it was understood."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from nextstay.sources.records import Record, Scale
+
+
+@dataclass
+class Reading:
+    """A batch of records, which can be gone through once, and what the user should know of it."""
+
+    name: str
+    layout: str | None
+    """None for a file that was passed over."""
+    records: Iterable[Record] = ()
+    site: str | None = None
+    """The source that the layout belongs to."""
+    scale: Scale | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(self.records)

@@ -1,0 +1,39 @@
+"""The rows inside nested values: a hotel with its reviews, or a reply that wraps a list."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from nextstay.sources.formats.rows import Row, mapping_row
+from nextstay.sources.values.vocabulary import meanings
+
+_SEARCH_DEPTH = 4
+
+
+def nested_rows(place: str, value: Any) -> Iterator[Row]:
+    """One row, or one for each review or booking that the value lists, with the value's other fields."""
+    for key, items in value.items() if isinstance(value, dict) else ():
+        if _lists_objects(items) and meanings(key) in ({"review"}, {"booking"}, {"review", "guest"}):
+            around = {other: item for other, item in value.items() if other != key}
+            for number, item in enumerate(items, 1):
+                yield mapping_row(f"{place}, {key} {number}", around | {key: item})
+            return
+    yield mapping_row(place, value)
+
+
+def wrapped_rows(name: str, document: Mapping[str, Any]) -> Iterator[Row]:
+    """The rows of a file that is one object."""
+    holders = [document]
+    for _ in range(_SEARCH_DEPTH):
+        lists = [(holder, key) for holder in holders for key in holder if _lists_objects(holder[key])]
+        for holder, key in lists:
+            if meanings(key) == {"review"}:
+                return nested_rows(name, holder)
+        if lists:
+            items = max((holder[key] for holder, key in lists), key=len)
+            return (row for n, item in enumerate(items, 1) for row in nested_rows(f"{name}, item {n}", item))
+        holders = [item for holder in holders for item in holder.values() if isinstance(item, dict)]
+    return nested_rows(name, document)
+
+
+def _lists_objects(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value)

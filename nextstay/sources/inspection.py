@@ -1,0 +1,21 @@
+"""Reading files as `add` would, with nothing stored."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from nextstay.sources.directory import HotelDirectory
+from nextstay.sources.options import Options
+from nextstay.sources.reading import read
+from nextstay.sources.screening import screened
+from nextstay.sources.summary import Summary
+
+
+def inspect_paths(paths: Sequence[Path], options: Options) -> Summary:
+    summary, directory = Summary(), HotelDirectory()
+    for path in paths:
+        for reading in read(path, options, directory):
+            for record in screened(reading):
+                summary.count(record)
+            summary.describe(reading)
+    summary.check(", ".join(path.name for path in paths), options)
+    return summary

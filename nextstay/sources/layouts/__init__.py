@@ -1,0 +1,1 @@
+"""The layouts of the research corpora, all collected from Tripadvisor and sharing its ids."""

@@ -1,0 +1,91 @@
+"""Records as rows of the raw tables, each under a hash that is the same however the file was saved."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from hashlib import md5
+from typing import Any
+
+from nextstay.sources.records import Booking, Guest, Hotel, Record, Reject, Review
+
+TABLES = {Review: "reviews", Booking: "bookings", Hotel: "hotels", Guest: "guests", Reject: "rejects"}
+COLUMNS = {
+    table: tuple(field.name for field in fields(kind) if field.name != "place" or kind is Reject)
+    for kind, table in TABLES.items()
+} | {
+    "reviews": (
+        *("review_key", "hotel_key", "guest_key", "booking_key", "reviewed_on", "rating", "scale_low"),
+        *("scale_high", "criteria", "trip_type", "is_stub", "title", "text", "liked", "disliked"),
+        *("text_hash", "wording_hash"),
+    )
+}
+TEXTS = slice(COLUMNS["reviews"].index("title"), COLUMNS["reviews"].index("text_hash"))
+
+_ASCII_PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
+_ASCII_LOWER = bytes(range(256)).lower()
+_NOT_WORDING = re.compile(r"[^\w]+")
+_to_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+
+
+RawRow = tuple[str, str, tuple[Any, ...]]
+"""A table, a record's hash, and its values."""
+
+
+def digest(data: bytes) -> str:
+    return md5(data, usedforsecurity=False).hexdigest()
+
+
+def raw_rows(source: str, batch: Iterable[Record]) -> Iterator[RawRow]:
+    repeats: Counter[str] = Counter()
+    for record in batch:
+        table = TABLES[type(record)]
+        if isinstance(record, Review):
+            values, identity = _review_row(record)
+            is_told_apart = record.review_key or record.guest_key or record.booking_key or values[-2]
+        else:
+            values = identity = tuple(getattr(record, column) for column in COLUMNS[table])
+            is_told_apart = not isinstance(record, Booking) or record.booking_key or record.guest_key
+            if isinstance(record, Reject) and record.record:
+                identity = (record.reason, _wording_hash(record.record.encode()))
+        record_hash = digest(repr((source, table, identity)).encode())
+        # Two strangers may well give one hotel the same rating on one day, and write nothing.
+        if not is_told_apart:
+            repeats[record_hash] += 1
+            record_hash = digest(f"{record_hash}{repeats[record_hash]}".encode())
+        yield table, record_hash, values
+
+
+def traces(source: str, row: RawRow) -> list[str | None]:
+    """The hashes by which a tombstone may know the row."""
+    table, record_hash, values = row
+    named = dict(zip(COLUMNS[table], values, strict=True))
+    keys = {f"{source}:": named.get("guest_key"), f"{source}:booking:": named.get("booking_key")}
+    ids = [digest((prefix + key).encode()) for prefix, key in keys.items() if key]
+    return [record_hash, named.get("wording_hash"), *ids]
+
+
+def _review_row(review: Review) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+    texts = (review.title, review.text, review.liked, review.disliked)
+    # Praise and complaint may be the same words, so the hash keeps each text in its place.
+    joined = "\x1f".join([text or "" for text in texts]).encode()
+    text_hash = digest(joined) if any(texts) else None
+    wording_hash = _wording_hash(joined)
+    low, high = (float(review.scale.low), float(review.scale.high)) if review.scale else (None, None)
+    rating = None if review.rating is None else float(review.rating)
+    criteria = _to_json(review.criteria) if review.criteria else None
+    keys = (review.review_key, review.hotel_key, review.guest_key, review.booking_key)
+    day = review.reviewed_on and review.reviewed_on.isoformat()
+    rest = (high, criteria, review.trip_type, review.is_stub)
+    # The scale's low end is left out: a longer export of the same reviews may reveal a lower one.
+    identity = (*keys, day, rating, *rest, wording_hash or text_hash, *map(bool, texts))
+    return (*keys, day, rating, low, *rest, *texts, text_hash, wording_hash), identity
+
+
+def _wording_hash(text: bytes) -> str | None:
+    # Most texts are ASCII, for which translating bytes is ten times as fast as the pattern.
+    wording = text.translate(_ASCII_LOWER, _ASCII_PUNCTUATION)
+    if not wording.isascii():
+        wording = _NOT_WORDING.sub("", wording.decode().lower()).encode()
+    return digest(wording) if wording else None

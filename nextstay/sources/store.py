@@ -1,0 +1,128 @@
+"""Appending records to the raw tables, as one load."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.csv
+from psycopg2.extensions import connection, cursor
+from psycopg2.extras import execute_batch
+from psycopg2.sql import SQL as Template
+from psycopg2.sql import Identifier
+
+from nextstay.database import Lock, Queries
+from nextstay.sources.directory import HotelDirectory
+from nextstay.sources.options import check_source_name
+from nextstay.sources.raw_rows import COLUMNS, TEXTS, RawRow, raw_rows, traces
+from nextstay.sources.records import Hotel, Record
+from nextstay.sources.screening import screened
+from nextstay.sources.values.text import storable
+
+SQL = Queries(__file__)
+_CHUNK_ROWS = 5_000
+_CHUNK_CHARS = 10_000_000
+
+Chunk = dict[str, dict[str, tuple[Any, ...]]]
+"""Rows by table and hash."""
+
+
+@dataclass
+class Load:
+    load_id: int
+    read: int = 0
+    added: int = 0
+    rejected: int = 0
+
+
+def take_turn(statements: cursor) -> None:
+    """Wait for other loads, and hold them off until this transaction ends, so that ids commit in order."""
+    statements.callproc("pg_advisory_xact_lock", [int(Lock.LOAD)])
+
+
+def hotel_directory(session: connection, source: str) -> HotelDirectory:
+    with session.cursor() as statements:
+        statements.execute(SQL["named_hotels"], {"source": source})
+        names = [column.name for column in statements.description]
+        return HotelDirectory(Hotel(**dict(zip(names, row, strict=True))) for row in statements)
+
+
+def store(
+    session: connection,
+    source: str,
+    origin: str,
+    batches: Iterable[Iterable[Record]],
+    watch: Callable[[Record], None] = lambda _: None,
+) -> Load:
+    """Add the records that are new. A batch is one file, page or reply. The caller commits.
+
+    `watch` sees each record once it has been screened.
+    """
+    with session.cursor() as statements, ThreadPoolExecutor(1) as writer:
+        take_turn(statements)
+        statements.execute(
+            SQL["start_load"], {"source": check_source_name(source), "origin": storable(origin)}
+        )
+        load = Load(statements.fetchall()[0][0])
+        statements.execute(SQL["tombstones"])
+        tombstones = {tombstone for (tombstone,) in statements}
+        rows = (row for batch in batches for row in raw_rows(source, _watched(screened(batch), watch)))
+        if tombstones:
+            rows = (row for row in rows if tombstones.isdisjoint(traces(source, row)))
+        hotel_hashes: list[str] = []
+        # Postgres takes in one chunk while the next is being read.
+        writing: Future[None] | None = None
+        for chunk in _chunks(rows, load):
+            hotel_hashes += chunk["hotels"]
+            if writing:
+                writing.result()
+            writing = writer.submit(_write, statements, source, load, chunk)
+        if writing:
+            writing.result()
+        if load.added:
+            execute_batch(statements, SQL["renew_hotel"], [{"hash": known} for known in hotel_hashes])
+        statements.execute(SQL["finish_load"], vars(load))
+    return load
+
+
+def _watched(records: Iterable[Record], watch: Callable[[Record], None]) -> Iterator[Record]:
+    for record in records:
+        watch(record)
+        yield record
+
+
+def _chunks(rows: Iterable[RawRow], load: Load) -> Iterator[Chunk]:
+    chunk: Chunk = defaultdict(dict)
+    chars = 0
+    for table, record_hash, values in rows:
+        chunk[table].setdefault(record_hash, values)
+        load.read += 1
+        if table == "reviews":
+            chars += sum(map(len, filter(None, values[TEXTS])))
+        elif table == "rejects":
+            load.rejected += 1
+        if load.read % _CHUNK_ROWS == 0 or chars >= _CHUNK_CHARS:
+            yield chunk
+            chunk, chars = defaultdict(dict), 0
+    yield chunk
+
+
+def _write(statements: cursor, source: str, load: Load, chunk: Chunk) -> None:
+    for table, rows in chunk.items():
+        name = Identifier("nextstay_raw", table)
+        statements.execute(Template(SQL["known_hashes"]).format(table=name), {"hashes": ",".join(rows)})
+        known = {record_hash for (record_hash,) in statements}
+        new = [(key, load.load_id, source, *values) for key, values in rows.items() if key not in known]
+        if not new:
+            continue
+        columns = ("record_hash", "load_id", "source", *COLUMNS[table])
+        csv = BytesIO()
+        pyarrow.csv.write_csv(pa.table([pa.array(values) for values in zip(*new, strict=True)], columns), csv)
+        csv.seek(0)
+        copy = Template(SQL["copy"]).format(table=name, columns=Template(", ").join(map(Identifier, columns)))
+        statements.copy_expert(copy, csv, size=len(csv.getbuffer()))
+        if table != "rejects":
+            load.added += len(new)

@@ -1,0 +1,41 @@
+"""Any table of reviews, bookings, hotels or guests, understood from its headers and values."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from nextstay.sources.batch import Reading
+from nextstay.sources.directory import HotelDirectory
+from nextstay.sources.formats.rows import Row, mapping_row
+from nextstay.sources.options import Options
+from nextstay.sources.records import Unreadable
+from nextstay.sources.tables.columns import recognise
+from nextstay.sources.tables.conventions import conventions_of
+from nextstay.sources.tables.interpreter import Interpreter
+from nextstay.sources.tables.table import Table
+
+
+def read_table(name: str, rows: Iterable[Row], options: Options, directory: HotelDirectory) -> Reading:
+    table = Table(name, rows)
+    if not table.headers:
+        if first := next(iter(table), None):
+            raise Unreadable(f"{first.place}: {first.fault or 'it is empty'}, and no other record is sound.")
+        return Reading(name, None, notes=[f"{name}: it has no rows."])
+    columns = recognise(table, options)
+    conventions = conventions_of(table, columns, options)
+    records = Interpreter(columns, conventions, options, directory).records(table)
+    return Reading(
+        name,
+        f"a table of {columns.kind}",
+        records,
+        scale=conventions.scale,
+        columns={field: " or ".join(headers) for field, headers in columns.headers.items()},
+        notes=[f"{name}: {note}" for note in (*columns.notes, *conventions.notes)],
+    )
+
+
+def read_mappings(
+    name: str, values: Iterable[Mapping[str, Any]], options: Options, directory: HotelDirectory | None = None
+) -> Reading:
+    """Rows that are not in a file, such as a query's."""
+    rows = (mapping_row(f"{name}, row {number}", value) for number, value in enumerate(values, 1))
+    return read_table(name, rows, options, directory or HotelDirectory())

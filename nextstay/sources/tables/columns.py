@@ -1,0 +1,145 @@
+"""Which column is which field, and what the table is a table of."""
+
+from dataclasses import dataclass
+
+from nextstay.sources.options import Options
+from nextstay.sources.records import Unreadable
+from nextstay.sources.tables.assignment import Assignment
+from nextstay.sources.tables.headers import is_named
+from nextstay.sources.tables.kind import FIELDS_OF, HOTEL_FACTS, TEXTS, Kind, kind_of
+from nextstay.sources.tables.rating_columns import take_criteria, take_rating, take_unnamed_rating
+from nextstay.sources.tables.table import Table
+from nextstay.sources.values.vocabulary import UNKNOWN, meanings
+
+
+@dataclass
+class Columns:
+    kind: Kind
+    headers: dict[str, list[str]]
+    notes: list[str]
+
+
+def recognise(table: Table, options: Options) -> Columns:
+    found = Assignment(table, options)
+    _take_hotel(found, options)
+    found.take("booking_id", "guest_id", "review_id", "date", "hotel_class")
+    take_rating(found)
+    found.take("liked", "disliked", "text", "destination", "guest_country", "country", "price")
+    found.take("guest_age", "guest_gender", "status", "trip_type")
+    _take_by_values(found)
+    kind = kind_of(found, options)
+    for field in set(found.headers) - FIELDS_OF[kind]:
+        found.release(field)
+    if kind == "hotels":
+        found.give("hotel_id", found.bare("id"))
+        found.give("hotel", found.bare("name") or found.bare("title"))
+        found.give("hotel_class", [h for h in found.free() if meanings(h) - {"rating"} == {"stars"}])
+    elif kind == "guests":
+        found.give("guest_id", found.bare("id"))
+        found.give("guest_country", found.release("country") or found.bare("country"))
+    else:
+        _take_stays(found, kind)
+    found.refuse_ties()
+    if kind != "guests" and not found.has_any("hotel_id", "hotel") and not options.hotel:
+        raise Unreadable(_no_hotel(table))
+    return Columns(kind, found.headers, found.notes)
+
+
+def _take_hotel(found: Assignment, options: Options) -> None:
+    found.take("hotel_id", "hotel", "address", "latitude", "longitude")
+    if "hotel" in found and "hotel_id" in found and "number" in meanings(found["hotel_id"]):
+        _distrust_number(found)
+    if not options.hotel:
+        found.give("hotel", _bare_hotel_name(found)[:1])
+    known_by = ["hotel_id"] if "hotel_id" in found else [f for f in ("hotel", "address") if f in found]
+    if found.has_any("hotel_id", "hotel"):
+        found.evidence.hotels = list(zip(*(found.table.column(found[f]) for f in known_by), strict=True))
+    # Beside a review, a bare id is the review's, unless it is the same for all of a hotel's.
+    if "hotel" in found:
+        found.give("hotel_id", [h for h in found.bare("id") if found.evidence.is_steady(h, repeats=3)])
+
+
+def _distrust_number(found: Assignment) -> None:
+    if found.evidence.varies(found["hotel"], found.table.column(found["hotel_id"])):
+        found.release("hotel_id", "hotels of different names share its values")
+
+
+def _bare_hotel_name(found: Assignment) -> list[str]:
+    """A column headed "name" or "title" may be the hotel's, the guest's or the review's."""
+    evidence, names = found.evidence, found.bare("name")
+    anchor = next((found[field] for field in ("hotel_id", "address", "latitude") if field in found), None)
+    if anchor:
+        places = found.table.column(anchor)
+        steady = [h for h in names + found.bare("title") if not evidence.varies(h, places)]
+        return [h for h in steady if evidence.is_steady(h, places, 2) or evidence.passes("lodgings", h)]
+    names_guests = any(meanings(header) - {"review"} == {"guest", "name"} for header in found.free())
+    return [h for h in names if names_guests or evidence.passes("lodgings", h) or evidence.comes_in_runs(h)]
+
+
+def _take_by_values(found: Assignment) -> None:
+    """Under headers in an unknown language, the only column of its sort."""
+    evidence = found.evidence
+    unknown = [h for h in found.free() if all(m[0] == UNKNOWN or m == "remark" for m in meanings(h))]
+    days = [h for h in unknown if evidence.passes("days", h) and not evidence.passes("numbers", h)]
+    prose = [h for h in unknown if evidence.passes("prose", h) and evidence.passes("sentences", h)]
+    if len(days) == 1 and not evidence.is_steady(days[0]):
+        found.give("date", days)
+    if found.has_any(*TEXTS) or (len(prose) == 1 and "booking_id" not in found):
+        take_unnamed_rating(found, unknown)
+    if (
+        len(prose) == 1
+        and "rating" in found
+        and found.has_any("date", "guest_id")
+        and not found.has_any(*TEXTS)
+    ):
+        found.give("text", prose)
+
+
+def _take_stays(found: Assignment, kind: Kind) -> None:
+    evidence = found.evidence
+    own_id = "review_id" if kind == "reviews" else "booking_id"
+    if own_id in found and "hotel" in found:
+        found.give("hotel_id", [header for header in found.bare("id") if not evidence.varies(header)])
+    found.give(own_id, found.bare("id"))
+    # Rows that share such an id would be taken for versions of one review or booking.
+    for field in ("review_id", "booking_id"):
+        if field in found and not evidence.is_mostly_distinct(found[field]):
+            found.release(field, "most of its values repeat")
+    if "country" in found and "hotel" not in meanings(found["country"]) and evidence.varies(found["country"]):
+        found.give("guest_country", found.release("country"))
+    for field in HOTEL_FACTS - {"country"}:
+        # Namesakes in different towns are told apart by their places, so only an id shows that a place varies.
+        is_telling = field in ("price", "hotel_class") or "hotel" not in found or "hotel_id" in found
+        if is_telling and field in found and evidence.varies(found[field]):
+            found.release(field, "it varies within a hotel")
+    if kind == "bookings":
+        found.release("date")
+        found.give("date", next(iter(found.candidates("stay_date")), []))
+    else:
+        found.take("title")
+        take_criteria(found)
+    _note_gaps(found, kind)
+
+
+def _note_gaps(found: Assignment, kind: Kind) -> None:
+    if "guest_id" not in found:
+        found.notes.append(
+            f"the {kind} are anonymous. If a column is unique to each person, pass --column guest_id=HEADER."
+        )
+    for field in ("date", "rating"):
+        unread = [
+            header
+            for header in found.free()
+            if is_named(header, field) or meanings(header) == {"review", field}
+        ]
+        if unread and field not in found and field not in found.settled:
+            found.notes.append(
+                f"{unread[0]} is not read as {field}: its values do not say a review's {field}."
+            )
+
+
+def _no_hotel(table: Table) -> str:
+    return (
+        f"{table.name}: no column names the hotel (found: {table.listing()}).\n"
+        'If the file is about one hotel, pass --hotel "Its name"; otherwise, --column hotel=HEADER.'
+    )

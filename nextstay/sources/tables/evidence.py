@@ -1,0 +1,126 @@
+"""What a column's values say about what it is."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from itertools import groupby
+
+from nextstay.sources.records import CANCELLED, BadRecord
+from nextstay.sources.tables.table import Table
+from nextstay.sources.values import vocabulary
+from nextstay.sources.values.dates import parse_day
+from nextstay.sources.values.numbers import parse_amount, parse_number, parse_rating
+
+# With fewer repeats of a hotel than this, a value may stay the same by chance.
+_ENOUGH_REPEATS = 8
+
+
+def _succeeds(parse: Callable[..., object], *arguments: str) -> bool:
+    try:
+        parse(*arguments)
+    except BadRecord:
+        return False
+    return True
+
+
+def is_day(cell: str) -> bool:
+    return _succeeds(parse_day, cell, "day-first") or _succeeds(parse_day, cell, "month-first")
+
+
+def is_rating(cell: str) -> bool:
+    return _succeeds(parse_rating, cell)
+
+
+def _meaning(cell: str | None) -> object:
+    for parse in (parse_day, parse_rating):
+        if cell and _succeeds(parse, cell):
+            return parse(cell)
+    return cell
+
+
+_CELL_TESTS: dict[str, tuple[Callable[[str], object], float]] = {
+    "days": (is_day, 0.5),
+    "ratings": (is_rating, 0.5),
+    "up_to_ten": (lambda cell: is_rating(cell) and parse_rating(cell).value <= 10, 0.8),
+    "numbers": (lambda cell: parse_number(cell) is not None, 0.5),
+    "amounts": (lambda cell: parse_amount(cell) is not None, 0.3),
+    "words": (lambda cell: not is_rating(cell), 0.5),
+    "sentences": (lambda cell: cell.count(" ") >= 3 or not cell.isascii(), 0.5),
+    "codes": (re.compile(r"[^\s@]*\d[^\s@]*").fullmatch, 0.95),
+    "statuses": (lambda cell: vocabulary.status(cell) == CANCELLED, 0.001),
+    "trips": (lambda cell: vocabulary.trip_type(cell) in vocabulary.trip_types(), 0.5),
+    "lodgings": (vocabulary.names_lodging, 0.3),
+}
+
+
+class Evidence:
+    """Tests on the table's sample."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.hotels: Sequence[Hashable] = [None] * len(table.sample)
+        """Each sampled row's hotel, once that is known."""
+
+    def share(self, test: str, header: str) -> float:
+        counts = Counter(self.table.values(header)[:: max(1, len(self.table.values(header)) // 500)])
+        passing = sum(count for cell, count in counts.items() if _CELL_TESTS[test][0](cell))
+        return passing / counts.total() if counts else 0.0
+
+    def passes(self, test: str, header: str) -> bool:
+        values = self.table.values(header)
+        match test:
+            case "steady_across_hotels":
+                return self.is_steady(header) and len(set(values)) > 1
+            case "unvaried":
+                return not self.varies(header)
+            case "prose":
+                lengths = sorted(map(len, set(values)))
+                return 2 * len(lengths) > len(values) and lengths[len(lengths) // 2] >= 15
+            case "codes_not_counts":
+                return self.passes("codes", header) and any(len(cell) > 2 for cell in values)
+        return self.share(test, header) >= _CELL_TESTS[test][1]
+
+    def varies(self, header: str, hotels: Sequence[Hashable] | None = None) -> bool:
+        """Whether most hotels that have several rows have several values, as what guests say has."""
+        repeated = [cells for cells in self._by_hotel(header, hotels) if len(cells) > 1]
+        return 2 * sum(len(set(cells)) > 1 for cells in repeated) > len(repeated)
+
+    def is_steady(
+        self, header: str, hotels: Sequence[Hashable] | None = None, repeats: int = _ENOUGH_REPEATS
+    ) -> bool:
+        """Whether each hotel keeps one value, in enough rows to show that the column describes the hotel."""
+        groups = self._by_hotel(header, hotels)
+        repeated = sum(len(cells) - 1 for cells in groups)
+        return repeated >= repeats and 50 * sum(len(set(cells)) - 1 for cells in groups) <= repeated
+
+    def comes_in_runs(self, header: str) -> bool:
+        """Whether equal values stand together, as an export lists one hotel after another."""
+        values = self.table.values(header)
+        return 0 < 3 * len(list(groupby(values))) <= len(values)
+
+    def ratings(self, header: str) -> list[float]:
+        return [parse_rating(cell).value for cell in self.table.values(header) if is_rating(cell)]
+
+    def is_fractional(self, header: str) -> bool:
+        """Whether it holds what look like averages."""
+        return any(rating % 1 for rating in self.ratings(header))
+
+    def is_mostly_distinct(self, header: str) -> bool:
+        values = self.table.values(header)
+        return len(values) < _ENOUGH_REPEATS or 3 * len(set(values)) > len(values)
+
+    def differ(self, first: str, second: str) -> bool:
+        """Whether two columns say different things, and not one thing in two spellings."""
+        pairs = zip(self.table.column(first), self.table.column(second), strict=True)
+        return any(one != other and _meaning(one) != _meaning(other) for one, other in pairs)
+
+    def never_overlap(self, first: str, second: str) -> bool:
+        pairs = zip(self.table.column(first), self.table.column(second), strict=True)
+        return not any(one and other for one, other in pairs)
+
+    def _by_hotel(self, header: str, hotels: Sequence[Hashable] | None) -> list[list[str]]:
+        groups = defaultdict(list)
+        for hotel, cell in zip(hotels or self.hotels, self.table.column(header), strict=True):
+            if cell:
+                groups[hotel].append(cell)
+        return list(groups.values())

@@ -1,0 +1,105 @@
+"""Whether a table's rows are reviews, bookings, hotels or guests."""
+
+from pathlib import PurePosixPath
+from typing import Literal
+
+from nextstay.sources.options import CRITERION, FIELDS, Options
+from nextstay.sources.records import NothingRecognised, Unreadable
+from nextstay.sources.tables.assignment import Assignment, column_option
+from nextstay.sources.tables.headers import is_named
+from nextstay.sources.values.vocabulary import meanings
+
+Kind = Literal["reviews", "bookings", "hotels", "guests"]
+
+HOTEL_FACTS = {"destination", "country", "address", "latitude", "longitude", "hotel_class", "price"}
+GUEST_FACTS = {"guest_country", "guest_age", "guest_gender"}
+TEXTS = {"text", "liked", "disliked"}
+FIELDS_OF: dict[Kind, set[str]] = {
+    "reviews": set(FIELDS),
+    "bookings": set(FIELDS) - TEXTS - {"rating", "title", "review_id"},
+    "hotels": {"hotel_id", "hotel"} | HOTEL_FACTS,
+    "guests": {"guest_id"} | GUEST_FACTS,
+}
+
+
+def kind_of(found: Assignment, options: Options) -> Kind:
+    if _is_bookings(found):
+        return "bookings"
+    if _is_guests(found, options):
+        return "guests"
+    if _is_catalogue(found, options):
+        return "hotels"
+    if _holds_opinions(found):
+        return "reviews"
+    has_hotel = found.has_any("hotel_id", "hotel")
+    if found.has_any("guest_id", "date") and (has_hotel or options.hotel or "guest_id" in found):
+        return "bookings"
+    if has_hotel:
+        return "hotels"
+    if found.bare("id") and found.bare("name") and "country" in found:
+        raise Unreadable(
+            f"{found.table.name}: its rows could be hotels or guests.\nPass "
+            + " or ".join(column_option(field, found.bare("id")[0]) for field in ("hotel_id", "guest_id"))
+            + "."
+        )
+    raise NothingRecognised(
+        f"{found.table.name}: it holds no reviews, bookings, hotels or guests that can be recognised "
+        f"(found: {found.table.listing()}).\nName its columns, as in --column rating=HEADER --column hotel=HEADER."
+    )
+
+
+def _holds_opinions(found: Assignment) -> bool:
+    criteria = [name for name in (*found.headers, *found.free()) if name.lower().startswith(CRITERION)]
+    has_title = any(is_named(header, "title") for header in found.free()) and found.has_any(
+        "hotel_id", "hotel"
+    )
+    return bool(criteria) or has_title or found.has_any("rating", "review_id", "title", *TEXTS)
+
+
+def _is_bookings(found: Assignment) -> bool:
+    """A booking may have a comment, and its hotel's stars, without being a review."""
+    dated = meanings(found["date"]) if "date" in found else frozenset()
+    is_booked = "booking_id" in found or dated & {"booking", "arrival", "check_in"}
+    if not is_booked or found.has_any("review_id", "title", "liked", "disliked"):
+        return False
+    is_rated = "rating" in found and ("rating" in found.settled or meanings(found["rating"]) != {"stars"})
+    is_written = "text" in found and (
+        "text" in found.settled or "review" in meanings(found["text"]) or is_named(found["text"], "text")
+    )
+    has_stars = "rating" in found and (found.evidence.varies(found["rating"]) or "text" in found)
+    has_criteria = any(name.lower().startswith(CRITERION) for name in (*found.headers, *found.free()))
+    return not (is_rated or is_written or has_stars or has_criteria)
+
+
+def _is_guests(found: Assignment, options: Options) -> bool:
+    if found.has_any("hotel_id", "hotel", "rating", *TEXTS) or (options.hotel and "date" in found):
+        return False
+    is_about_people = found.has_any(*GUEST_FACTS) or "guest" in _file_meanings(found)
+    if "guest_id" in found:
+        return is_about_people or "date" not in found
+    has_contacts = any("contact" in meanings(header) for header in found.free())
+    return bool(found.bare("id")) and (is_about_people or (has_contacts and not _has_hotel_traits(found)))
+
+
+def _is_catalogue(found: Assignment, options: Options) -> bool:
+    """One row for each hotel. It may have an average rating, and the day it was listed."""
+    if options.hotel or found.has_any("guest_id", "review_id", *TEXTS) or "rating" in found.settled:
+        return False
+    if "date" in found and not ("written" in meanings(found["date"]) and _has_hotel_traits(found)):
+        return False
+    if "rating" in found and not found.evidence.is_fractional(found["rating"]):
+        if meanings(found["rating"]) & {"rating", "overall"} and "stars" not in meanings(found["rating"]):
+            return False
+    is_described = _has_hotel_traits(found) or found.has_any("destination", "address")
+    if found.has_any("hotel_id", "hotel"):
+        hotels = found.evidence.hotels
+        return (is_described or "hotel" in _file_meanings(found)) and 10 * len(set(hotels)) > 9 * len(hotels)
+    return is_described and bool(found.bare("name") or found.bare("title") or found.bare("id"))
+
+
+def _has_hotel_traits(found: Assignment) -> bool:
+    return found.has_any("latitude", "hotel_class") or _file_meanings(found) == {"hotel"}
+
+
+def _file_meanings(found: Assignment) -> frozenset[str]:
+    return meanings(PurePosixPath(found.table.name).name.split(".")[0])

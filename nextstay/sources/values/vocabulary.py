@@ -1,0 +1,144 @@
+"""What words mean, in the languages of vocabulary.toml."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+
+from nextstay.sources.records import CANCELLED
+from nextstay.sources.values.text import fold
+
+UNKNOWN = "?"
+"""Begins the meaning of a word that the vocabulary lacks."""
+
+_LONGEST_PHRASE = 5
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[^\W\d])(?=\d)")
+
+
+@cache
+def _section(name: str) -> dict[str, str]:
+    """Each word's meaning. Words are stored without spaces, as compounds are written."""
+    return {
+        fold(word).replace(" ", ""): meaning
+        for meaning, words in _vocabulary()[name].items()
+        for word in words.split()
+    }
+
+
+@cache
+def _vocabulary() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+
+
+@cache
+def _header_words() -> dict[str, str]:
+    return _section("headers") | _section("criteria")
+
+
+@cache
+def criteria() -> frozenset[str]:
+    return frozenset(_vocabulary()["criteria"])
+
+
+def trip_types() -> frozenset[str]:
+    return frozenset(_vocabulary()["trip_types"])
+
+
+@lru_cache(maxsize=8192)
+def meanings(header: str) -> frozenset[str]:
+    """`Bewertungsdatum`, `reviews.date` and `Fecha de la reseña` all mean {review, date}."""
+    words = fold(_WORD_BOUNDARY.sub(" ", header[:200])).split()
+    found: list[str] = []
+    while words:
+        for length in range(min(_LONGEST_PHRASE, len(words)), 1, -1):
+            if meaning := _header_words().get("".join(words[:length])):
+                found.append(meaning)
+                break
+        else:
+            length = 1
+            if not words[0].isdigit():
+                found += _compound(words[0]) or [UNKNOWN + words[0]]
+        del words[:length]
+    return frozenset(found) - {"filler"}
+
+
+@lru_cache(maxsize=4096)
+def _compound(word: str) -> tuple[str, ...]:
+    """The meanings of the parts of a word, if all are known."""
+    known = _header_words()
+    if word in known:
+        return (known[word],)
+    for end in range(len(word) - 1, 0, -1):
+        first, rest = word[:end], word[end:]
+        # Short words turn up inside longer ones by chance, but not in scripts without spaces.
+        if first in known and (end > 2 or not first.isascii() or first == "id"):
+            if rest in ("s", "es", "n", "en"):
+                return (known[first],)
+            if len(rest) > 2 or not rest.isascii() or rest in ("id", "nr", "no"):
+                for tail in (rest, rest.removeprefix("s"), rest.removeprefix("n")):
+                    if parts := _compound(tail):
+                        return (known[first], *parts)
+    return ()
+
+
+def criterion_name(header: str) -> str:
+    """One snake_case name for a criterion, whichever site or language it comes from."""
+    about = {meaning for meaning in meanings(header) if not meaning.startswith(UNKNOWN)}
+    named = about & criteria()
+    if len(named) == 1 and about == meanings(header):
+        return named.pop()
+    # An aside, as in "Business service (e.g., internet access)", is not part of the name.
+    if aside := re.fullmatch(r"(.*\w.*?)\(.*\)\s*", header[:200]):
+        return criterion_name(aside[1])
+    words = fold(_WORD_BOUNDARY.sub(" ", header[:200])).split()
+    own = [
+        word for word in words if word.isdigit() or not meanings(word) <= {"rating", "review", "criterion"}
+    ]
+    return "_".join(words if "".join(own).isdigit() else own or words)
+
+
+def _label(section: str, text: str) -> str | None:
+    """The first of a section's meanings that a word or phrase of the text has."""
+    words = fold(text[:200]).split()
+    phrases = {"".join(words[start : start + n]) for start in range(len(words)) for n in (1, 2, 3)}
+    found = {_section(section).get(phrase) for phrase in phrases}
+    return next((meaning for meaning in _vocabulary()[section] if meaning in found), None)
+
+
+@lru_cache(maxsize=4096)
+def trip_type(text: str) -> str | None:
+    return _label("trip_types", text) or (fold(text) if len(text) <= 30 else None) or None
+
+
+@lru_cache(maxsize=256)
+def gender(text: str) -> str | None:
+    return _label("genders", text) or fold(text[:30]) or None
+
+
+@lru_cache(maxsize=256)
+def status(text: str) -> str | None:
+    """`cancelled` for any spelling of cancelled or no-show. Other statuses keep their words."""
+    words = fold(text[:200])
+    if _label("statuses", text) != "kept":
+        run_together = words.replace(" ", "")
+        if _label("statuses", text) == CANCELLED or any(
+            stem in run_together for stem in _section("cancelled")
+        ):
+            return CANCELLED
+    return words or None
+
+
+@lru_cache(maxsize=4096)
+def is_a(meaning: str, cell: str) -> bool:
+    """Whether the whole cell is one of the `[cells]` of that meaning."""
+    return len(cell) < 40 and _section("cells").get(fold(cell).replace(" ", "")) == meaning
+
+
+def names_lodging(text: str) -> bool:
+    return _label("lodgings", text) is not None
+
+
+def distinctive_words(hotel_name: str) -> set[str]:
+    """The words of a hotel's name that do not merely say that it is one."""
+    common = (_section("lodgings"), _section("headers"))
+    return {word for word in fold(hotel_name).split() if not any(word in words for words in common)}
