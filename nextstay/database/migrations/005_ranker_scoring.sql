@@ -21,15 +21,16 @@ begin
 end
 $$;
 
--- -1, the stranger, for a guest who is null, unknown or erased.
+-- -1, the stranger, for a guest who is null, unknown, erased or without a stay.
 create function nextstay_releases.guest_number(release integer, id text) returns integer
 language plpgsql stable as $$
 begin
     return coalesce((
         select guest
         from nextstay_releases.guests
-        inner join nextstay_releases.ranker_guests using (release_id, guest)
-        where release_id = release and guest_id = id
+        where
+            release_id = release and guest_id = id
+            and exists (select from nextstay_releases.stays where release_id = release and stays.guest = guests.guest)
     ), -1);
 end
 $$;

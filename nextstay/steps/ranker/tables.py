@@ -47,9 +47,7 @@ def write_scorer(night: Night, ranker: Ranker, scorer: Scorer) -> None:
     night.write("ranker_causes", causes.append_column("targets", targets).append_column("weights", weights))
 
     profiles = {"guest": guests, "odds": as_lists(ranker.odds_.guests), **_profiles(scorer)}
-    # An erased guest leaves an empty row in the history, and must not come back as a row here.
-    has_stays = np.append(np.diff(evidence.history.visited.indptr) > 0, True)
-    night.write("ranker_guests", pa.table(profiles).filter(has_stays))
+    night.write("ranker_guests", pa.table(profiles))
     admirers = ranker.scorer(Audience.of_admirers(evidence))
     night.write("ranker_admirers", pa.table({"hotel": hotels, **_profiles(admirers)}))
 
