@@ -24,7 +24,7 @@ class Regression:
 def all_ratings(history: History) -> pd.DataFrame:
     """The overall rating and every criterion that anybody rated; rows follow the stays."""
     criteria = history.criteria.drop(columns=OVERALL, errors="ignore")
-    ratings = pd.concat([history.stays["rating"].rename(OVERALL), criteria], axis=1)
+    ratings = history.stays["rating"].to_frame(OVERALL).join(criteria)
     return ratings.dropna(axis=1, how="all").astype(float)
 
 

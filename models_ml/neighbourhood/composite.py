@@ -8,7 +8,14 @@ import numpy as np
 
 from models_ml.arrays import BoolArray, FloatArray, IntArray
 from models_ml.history import UNKNOWN, History
-from models_ml.neighbourhood.filtering import ASPECTS, LEAD, WITH_POLARITY, MultiCriteriaKnn, UserKnn
+from models_ml.neighbourhood.filtering import (
+    ASPECTS,
+    LEAD,
+    WITH_POLARITY,
+    MultiCriteriaKnn,
+    NeighbourModel,
+    UserKnn,
+)
 from models_ml.recommender import Unsupported
 from models_ml.top_n import Candidates
 
@@ -35,7 +42,7 @@ class Composite:
             replace(self.user_based),
             MultiCriteriaKnn(**parameters, criteria=ASPECTS),
         )
-        self.parts_: list[UserKnn] = []
+        self.parts_: list[NeighbourModel] = []
         self.shares_: list[int] = []
         for part, share in zip(parts, self.shares, strict=True):
             with suppress(Unsupported):

@@ -22,28 +22,28 @@ Share = Annotated[int, Field(ge=1, le=10)]
 
 
 class NmfSettings(Section):
-    components: int = Field(2, ge=1, le=20)
-    iterations: int = Field(50, ge=1, le=1000)
-    learning_rate: float = Field(0.0001, gt=0, le=0.02)
-    penalty: float = Field(0.02, ge=0, le=10)
+    components: int = Field(default=2, ge=1, le=20)
+    iterations: int = Field(default=50, ge=1, le=1000)
+    learning_rate: float = Field(default=0.0001, gt=0, le=0.02)
+    penalty: float = Field(default=0.02, ge=0, le=10)
 
 
 class NeighbourSettings(Section):
     metric: Literal["cosine", "euclidean", "manhattan"] = "cosine"
-    min_shared: int = Field(2, ge=1, le=1000)
-    neighbours: int = Field(100, ge=1, le=1000)
+    min_shared: int = Field(default=2, ge=1, le=1000)
+    neighbours: int = Field(default=100, ge=1, le=1000)
 
 
 class AlsSettings(Section):
-    factors: int = Field(20, ge=1, le=128)
-    iterations: int = Field(20, ge=1, le=200)
-    penalty: float = Field(0.1, ge=0.001, le=10)
+    factors: int = Field(default=20, ge=1, le=128)
+    iterations: int = Field(default=20, ge=1, le=200)
+    penalty: float = Field(default=0.1, ge=0.001, le=10)
 
 
 class PapersSettings(Section):
-    clusters: int | None = Field(None, ge=1, le=20)
+    clusters: int | None = Field(default=None, ge=1, le=20)
     """Unset, it is what the weekly DAG last found, and 4 until then."""
-    most_clusters: int = Field(8, ge=2, le=20)
+    most_clusters: int = Field(default=8, ge=2, le=20)
     composite_shares: tuple[Share, Share, Share] = (5, 3, 2)
     nmf: NmfSettings = Field(default_factory=NmfSettings)
     cf: NeighbourSettings = Field(default_factory=NeighbourSettings)

@@ -50,6 +50,6 @@ def tune(night: Night) -> str:
         run.log_metrics({f"gap_{clusters}": gap for clusters, gap in curve["gap"].items()})
         run.log_params({"clusters": k})
     if k is None:
-        raise Unsupported(f"the gap is still rising at {len(curve)} clusters, so their number stays as it is")
+        return f"the gap is still rising at {len(curve)} clusters, so their number stays as it is"
     remember(night.database, TUNED_CLUSTERS, k)
     return f"the gap statistic chooses {k} clusters"
