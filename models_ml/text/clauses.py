@@ -1,0 +1,76 @@
+"""A clause's polarity, freed from the tone of the review around it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from models_ml.arrays import FloatArray, IntArray
+from models_ml.text.lexicon import LexiconSentiment
+from models_ml.text.logistic import fit_folds
+from models_ml.text.sentiment import LearntSentiment, polarity
+from models_ml.text.tokens import Tokens
+
+MIN_CLAUSES, ENOUGH_CLAUSES = 2000, 400_000
+COST, EPOCHS = 0.7, 4
+MIDDLING = 3.5
+VOICES = (0.2, 0.3, 0.5)
+"""The weights of the regression on reviews, the lexicon, and the regression on criteria."""
+
+
+class RatedClauses(NamedTuple):
+    """Of the clauses that begin at `starts`, those about a criterion that their review rated."""
+
+    tokens: Tokens
+    starts: IntArray
+    clauses: IntArray
+    sub_ratings: FloatArray
+    ratings: FloatArray
+
+
+@dataclass
+class ClauseSentiment:
+    """Whole reviews teach that "the location is good" is bad, as it is what an unhappy guest concedes.
+
+    So a clause gets a weighted mean of that regression, the lexicon and, where guests rate criteria, a second
+    regression. That one predicts the sub-rating from the clause and the overall rating, which leaves to the
+    words only what they say of the aspect itself.
+    """
+
+    reviews: LearntSentiment
+    source = "reviews"
+
+    def fit(self, batches: Iterable[RatedClauses]) -> Self:
+        self.weights_: FloatArray | None = None
+        features, sub_ratings, folds = [], [], []
+        for rated in batches:
+            words = self.reviews.clause_features(rated.tokens, rated.starts)[rated.clauses]
+            overall = sparse.csr_array((rated.ratings[:, None] - MIDDLING) / 2, dtype=np.float32)
+            features.append(sparse.hstack([words, overall], format="csr"))
+            sub_ratings.append(rated.sub_ratings)
+            folds.append(self.reviews.folds_of(rated.tokens, rated.starts)[rated.clauses])
+            if sum(map(len, folds)) >= ENOUGH_CLAUSES:
+                break
+        if sum(map(len, folds)) >= MIN_CLAUSES:
+            targets = np.clip((np.concatenate(sub_ratings) - 2) / 2, 0, 1)
+            # Complaints are rare, so each counts double.
+            costs = self.reviews.hold_out(COST * (1 + (targets < 0.5)), np.concatenate(folds))
+            weights = fit_folds(sparse.vstack(features, format="csr"), targets, costs, EPOCHS)
+            self.weights_ = weights[: self.reviews.n_grams]
+        return self
+
+    def of_texts(self, tokens: Tokens, held_out: bool = False) -> FloatArray:
+        return self.reviews.of_texts(tokens, held_out)
+
+    def of_clauses(self, tokens: Tokens, starts: IntArray, held_out: bool = False) -> FloatArray:
+        features = self.reviews.clause_features(tokens, starts)
+        folds = self.reviews.folds_of(tokens, starts) if held_out else None
+        opinions = [
+            polarity(features @ self.reviews.weights_[:-1], folds),
+            LexiconSentiment().of_clauses(tokens, starts),
+        ]
+        if self.weights_ is not None:
+            opinions.append(polarity(features @ self.weights_, folds))
+        return np.average(opinions, axis=0, weights=VOICES[: len(opinions)])
