@@ -1,5 +1,6 @@
 """The command line. Each module of `nextstay.commands` adds its own commands, and imports late."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -37,9 +38,13 @@ for _module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
 def main() -> None:
     import psycopg2
 
+    # The big libraries make millions of lasting objects, which the default would scan again and again.
+    gc.set_threshold(200_000, 20, 100)
     try:
         cli(prog_name="nextstay")
     except NextstayError as error:
         sys.exit(str(error))
-    except psycopg2.OperationalError as error:
+    except (psycopg2.OperationalError, psycopg2.InterfaceError) as error:
         sys.exit(f"Postgres: {' '.join(str(error).split())}")
+    except OSError as error:
+        sys.exit(f"{error.filename or 'Error'}: {error.strerror or error}")

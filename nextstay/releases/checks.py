@@ -40,6 +40,6 @@ def enforce(night: Night, suite: str, checks: Sequence[Check]) -> None:
     if failed := [check.name for check in checks if check.failures]:
         # The rows may name a guest, so they go to the database, where erasure reaches, and not to a log.
         raise NextstayError(
-            f"The data failed a check: {'; '.join(failed)}. recs.checks names the rows. "
-            "Add corrected ones, or take the source back with `nextstay sources --remove`."
+            f"The data failed a check: {'; '.join(failed)}. "
+            "Add corrected rows, or take the source back with `nextstay sources --remove`."
         )

@@ -9,6 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from sqlalchemy.exc import DBAPIError
+
+from nextstay.errors import NextstayError
 from nextstay.home import Home
 from nextstay.runs.progress import Progress
 from nextstay.runs.request import Request
@@ -19,6 +22,8 @@ def run(home: Home, request: Request, progress: Progress, log: Path) -> None:
     """Call it holding the run lock, and once in a process: Airflow reads its settings when imported."""
     airflow.install(home)
     environment = airflow.environment(home) | {"NEXTSTAY_RUNNER": "process"}
+    # Airflow cannot close its pooled asynchronous connections at exit, and prints a traceback for each.
+    environment["AIRFLOW__DATABASE__SQL_ALCHEMY_POOL_ENABLED"] = "False"
     os.environ.clear()
     os.environ.update(environment)
     airflow.fail_orphans(home)
@@ -34,7 +39,14 @@ def run(home: Home, request: Request, progress: Progress, log: Path) -> None:
         progress.airflow_run_id = DagRun.generate_run_id(
             run_type=DagRunType.MANUAL, logical_date=started, run_after=started
         )
-        nightly.test(run_after=started, logical_date=started, run_conf=asdict(request))
+        try:
+            nightly.test(run_after=started, logical_date=started, run_conf=asdict(request))
+        except DBAPIError as error:
+            cause = str(error.orig).splitlines()[0]
+            raise NextstayError(
+                f"The run lost its database: {cause}. Readers keep the last release. "
+                f"Check Postgres and the disk space, and run again. Logs: {log}"
+            ) from error
 
 
 @contextmanager

@@ -46,7 +46,7 @@ def run_now(home: Home, request: Request) -> dict[str, Any]:
     if run["status"] in ("published", "experiment") and not run["failure"]:
         return run
     where = f" at {run['failed_step']}" if run["failed_step"] else ""
-    rows = f" {run['failed_rows']}." if run["failed_rows"] else ""
+    rows = f" The rows, from recs.checks: {run['failed_rows']}." if run["failed_rows"] else ""
     raise NextstayError(
         f"Run {run['release_id']} stopped{where}. {run['failure'] or run['reason']}{rows} Logs: {logs}"
     )

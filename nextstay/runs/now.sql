@@ -6,7 +6,7 @@ select
     failed.step as failed_step,
     failed.message as failure,
     (
-        select string_agg(checks.check_name || ', ' || checks.detail, '. ') from nextstay_state.checks
+        select string_agg(checks.detail, '. ' order by checks.check_name) from nextstay_state.checks
         where checks.release_id = runs.release_id and not checks.is_passed and checks.suite != 'gate'
     ) as failed_rows
 from nextstay_state.runs

@@ -28,10 +28,14 @@ class Progress:
         # A copy of the descriptor, because a run in this process sends the original to its log.
         with os.fdopen(os.dup(sys.stdout.fileno()), "w", errors="replace") as screen:
 
+            def show() -> None:
+                # The run itself reports a database that has gone away.
+                with suppress(psycopg2.Error):
+                    self._show(screen)
+
             def follow() -> None:
                 while not done.wait(0.5):
-                    with suppress(psycopg2.Error):
-                        self._show(screen)
+                    show()
 
             follower = threading.Thread(target=follow, daemon=True)
             follower.start()
@@ -40,7 +44,7 @@ class Progress:
             finally:
                 done.set()
                 follower.join()
-            self._show(screen)
+                show()
 
     def _show(self, screen: TextIO) -> None:
         steps = self.database.rows(SQL["steps"], airflow_run_id=self.airflow_run_id)

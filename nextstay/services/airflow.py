@@ -41,7 +41,7 @@ def environment(home: Home) -> dict[str, str]:
         "SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": 0.1,
         "SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": 90,
         "LOGGING__COLORED_CONSOLE_LOG": False,
-        "LOGGING__NAMESPACE_LEVELS": "http.access=WARNING uvicorn.access=WARNING",
+        "LOGGING__NAMESPACE_LEVELS": "great_expectations=WARNING http.access=WARNING uvicorn.access=WARNING",
     }
     if not addresses.elsewhere("airflow"):
         settings["API__BASE_URL"] = url

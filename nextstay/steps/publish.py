@@ -20,7 +20,7 @@ def publish(night: Night) -> str:
     if record["status"] == "held":
         raise NextstayError(
             f"{release} is held, and readers keep what they had. {record['reason']} "
-            f"recs.checks has the details. To use it anyway: `nextstay publish {night.release_id}`."
+            f"To use it anyway: `nextstay publish {night.release_id}`."
         )
     if record["status"] == "experiment":
         return "an experiment: compare it in MLflow"
