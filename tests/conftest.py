@@ -47,6 +47,11 @@ def new_home(tmp_path_factory):
     from nextstay.database import Database
 
     host = Home(tmp_path_factory.mktemp("postgres"))
+    postgres.start(host)
+    postgres.stop(host)
+    # Syncing hundreds of copied databases would take longer than the tests.
+    with (host.path / "postgres" / "data" / "postgresql.conf").open("a") as configuration:
+        configuration.write("fsync = off\nfull_page_writes = off\n")
     server, numbers = Database(postgres.start(host)), itertools.count()
 
     def make(like=None):

@@ -100,10 +100,15 @@ def copy_release(home):
         copy = """
             create temporary table copied as select * from {0} where release_id = %(old)s;
             update copied set release_id = %(new)s;
-            insert into {0} select * from copied;
+            insert into {0} ({1}) select {1} from copied;
             analyze {0}
         """
-        home.database.execute(sql.SQL(copy).format(table), old=old, new=new)
+        columns = home.database.value(
+            "select string_agg(quote_ident(attname), ', ') from pg_attribute "
+            "where attrelid = %(table)s::regclass and attnum > 0 and attgenerated = ''",
+            table=".".join(table.strings),
+        )
+        home.database.execute(sql.SQL(copy).format(table, sql.SQL(columns)), old=old, new=new)
     night = Night(home, new)
     with night.tracker.run("ranker", night.mlflow_run.run_id):
         return new
