@@ -86,6 +86,7 @@ def refuse_reused_ids(session: connection, path: Path, source: str, load_id: int
             statements.execute(SQL[f"reused_{noun}_ids"], {"load_id": load_id, "source": source})
             if clashing := statements.fetchall()[0][0]:
                 raise Unreadable(
-                    f"{path.name}: {clashing:,} of its {noun} ids mean {noun}s of other hotels or guests in the "
-                    f"source {source}.\n{_OWN_SOURCE_ADVICE} If they are only row numbers, pass --column {noun}_id="
+                    f"{path.name}: {clashing:,} of its {noun} ids mean {noun}s of other hotels or guests "
+                    f"in the source {source}.\n{_OWN_SOURCE_ADVICE} "
+                    f"If they are only row numbers, pass --column {noun}_id="
                 )

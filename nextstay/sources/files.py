@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import TextIOWrapper
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -103,23 +103,13 @@ def _unpacked(file: File, depth: int) -> Iterator[File]:
         )
     start = file.head()
     decompress = next((opener for magic, opener in _DECOMPRESSORS.items() if start.startswith(magic)), None)
-    stream = file.stream
+    stream: Any = file.stream
     if decompress:
         stream = decompress(stream)
         start = stream.read(512)
         stream.seek(0)
     if start[257:262] == b"ustar":
-        # Read in order, so that a compressed archive is unpacked once and never held whole.
-        with tarfile.open(fileobj=stream, mode="r:") as tar:
-            for entry in tar:
-                file.allowance.count_member()
-                if entry.isfile() and not is_hidden(entry.name) and (member := tar.extractfile(entry)):
-                    yield from _member(file, entry.name, member, depth)
-                else:
-                    file.allowance.spend(entry.size)
-        # The checksum comes last, and tarfile takes an archive that was cut short for a whole one.
-        while padding := stream.read(_BLOCK_BYTES):
-            file.allowance.spend(len(padding))
+        yield from _tar_members(file, _SmallReads(stream), depth)
     elif decompress:
         yield from _member(file, None, stream, depth)
     elif start.startswith(b"PK\x03\x04") and not is_office_document(file):
@@ -131,6 +121,29 @@ def _unpacked(file: File, depth: int) -> Iterator[File]:
                         yield from _member(file, info.filename, member, depth)
     else:
         yield file
+
+
+class _SmallReads(BufferedReader):
+    """tarfile reads an entry's header whole, however long the header claims to be."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size is None or not 0 <= size <= _BLOCK_BYTES:
+            raise tarfile.ReadError
+        return super().read(size)
+
+
+def _tar_members(file: File, stream: IO[bytes], depth: int) -> Iterator[File]:
+    """In the order stored, so that a compressed archive is unpacked once and never held whole."""
+    with tarfile.open(fileobj=stream, mode="r:") as tar:
+        for entry in tar:
+            file.allowance.count_member()
+            if entry.isfile() and not is_hidden(entry.name) and (member := tar.extractfile(entry)):
+                yield from _member(file, entry.name, member, depth)
+            else:
+                file.allowance.spend(entry.size)
+    # tarfile stops before the checksum, which alone shows that the archive was not cut short.
+    while padding := stream.read(_BLOCK_BYTES):
+        file.allowance.spend(len(padding))
 
 
 def _member(archive: File, name: str | None, packed: IO[bytes], depth: int) -> Iterator[File]:

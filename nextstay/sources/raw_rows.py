@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from functools import lru_cache
 from hashlib import md5
 from typing import Any
 
@@ -23,10 +24,11 @@ COLUMNS = {
 }
 TEXTS = slice(COLUMNS["reviews"].index("title"), COLUMNS["reviews"].index("text_hash"))
 
+# Two people do not write the same text of this length by chance. The dbt project draws the same line.
+_TELLING_TEXT_BYTES = 60
 _ASCII_PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _ASCII_LOWER = bytes(range(256)).lower()
 _NOT_WORDING = re.compile(r"[^\w]+")
-_to_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 RawRow = tuple[str, str, tuple[Any, ...]]
@@ -43,18 +45,24 @@ def raw_rows(source: str, batch: Iterable[Record]) -> Iterator[RawRow]:
         table = TABLES[type(record)]
         if isinstance(record, Review):
             values, identity = _review_row(record)
-            is_told_apart = record.review_key or record.guest_key or record.booking_key or values[-2]
+            keys = (record.review_key, record.guest_key, record.booking_key)
+            is_told_apart = any(keys) or _is_telling(values)
         else:
             values = identity = tuple(getattr(record, column) for column in COLUMNS[table])
-            is_told_apart = not isinstance(record, Booking) or record.booking_key or record.guest_key
+            is_told_apart = not isinstance(record, Booking) or bool(record.booking_key or record.guest_key)
             if isinstance(record, Reject) and record.record:
                 identity = (record.reason, _wording_hash(record.record.encode()))
         record_hash = digest(repr((source, table, identity)).encode())
-        # Two strangers may well give one hotel the same rating on one day, and write nothing.
+        # Two strangers may well give one hotel the same rating on one day, and write only "Good".
         if not is_told_apart:
             repeats[record_hash] += 1
-            record_hash = digest(f"{record_hash}{repeats[record_hash]}".encode())
+            if repeats[record_hash] > 1:
+                record_hash = digest(f"{record_hash}{repeats[record_hash]}".encode())
         yield table, record_hash, values
+
+
+def _is_telling(values: tuple[Any, ...]) -> bool:
+    return len("\n".join(filter(None, values[TEXTS])).encode()) >= _TELLING_TEXT_BYTES
 
 
 def traces(source: str, row: RawRow) -> list[str | None]:
@@ -74,13 +82,18 @@ def _review_row(review: Review) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
     wording_hash = _wording_hash(joined)
     low, high = (float(review.scale.low), float(review.scale.high)) if review.scale else (None, None)
     rating = None if review.rating is None else float(review.rating)
-    criteria = _to_json(review.criteria) if review.criteria else None
+    criteria = _as_json(tuple(review.criteria.items())) if review.criteria else None
     keys = (review.review_key, review.hotel_key, review.guest_key, review.booking_key)
     day = review.reviewed_on and review.reviewed_on.isoformat()
     rest = (high, criteria, review.trip_type, review.is_stub)
     # The scale's low end is left out: a longer export of the same reviews may reveal a lower one.
     identity = (*keys, day, rating, *rest, wording_hash or text_hash, *map(bool, texts))
     return (*keys, day, rating, low, *rest, *texts, text_hash, wording_hash), identity
+
+
+@lru_cache(maxsize=16_384)
+def _as_json(criteria: tuple[tuple[str, float], ...]) -> str:
+    return json.dumps({name: float(rating) for name, rating in sorted(criteria)})
 
 
 def _wording_hash(text: bytes) -> str | None:

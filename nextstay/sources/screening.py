@@ -47,7 +47,7 @@ def _screen_review(review: Review, today: date) -> None:
     review.guest_key = review.guest_key and _key(review.guest_key)
     review.review_key = review.review_key and _key(review.review_key)
     review.booking_key = review.booking_key and _key(review.booking_key)
-    review.trip_type = review.trip_type and _prose(review.trip_type)
+    review.trip_type = _prose(review.trip_type) if review.trip_type else None
     review.title = _prose(review.title) if review.title else None
     review.text = _prose(review.text) if review.text else None
     review.liked = _prose(review.liked) if review.liked else None

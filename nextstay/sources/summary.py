@@ -9,7 +9,7 @@ from typing import Any
 from nextstay.sources.batch import Reading
 from nextstay.sources.options import Options
 from nextstay.sources.records import Booking, Guest, Record, Reject, Review, Scale, Unreadable
-from nextstay.sources.values.text import fold
+from nextstay.sources.tables import refuse_unused_columns
 
 _SHOWN_NOTES = 12
 
@@ -59,12 +59,7 @@ class Summary:
 
     def check(self, name: str, options: Options) -> None:
         """Refuse a reading that found nothing, or passed over a column that the user named."""
-        used = {fold(header) for _, columns in self.layouts for _, header in columns}
-        for name_of_field, header in options.columns.items():
-            if header and fold(header).replace(" ", "") not in {words.replace(" ", "") for words in used}:
-                raise Unreadable(
-                    f"{name}: no column is headed {header!r}. Check --column {name_of_field}=..."
-                )
+        refuse_unused_columns(name, options, {header for _, columns in self.layouts for _, header in columns})
         if not (self.hotels or self.guests or self.rejects):
             causes = list(self.notes)[:_SHOWN_NOTES] or [f"{name}: it holds no files."]
             raise Unreadable(

@@ -82,8 +82,11 @@ def _refusal(name: str, error: Exception, held: int, lines_before: int) -> Unrea
         return Unreadable(f"{name}: it is nested more than {limits.NESTING} deep. Export flat records.")
     if held > limits.JSON_VALUE_CHARS:
         return Unreadable(
-            f"{name}: no JSON value ends within {limits.JSON_VALUE_CHARS:,} characters. Save it as JSON lines."
+            f"{name}: no JSON value ends within {limits.JSON_VALUE_CHARS:,} characters. "
+            "Save it as JSON lines."
         )
+    cause = error.msg.removesuffix(" starting at")
     return Unreadable(
-        f"{name}, line {lines_before + error.lineno}: it is not valid JSON ({error.msg}). Mend it, or export it again."
+        f"{name}, line {lines_before + error.lineno}: it is not valid JSON ({cause}). "
+        "Mend it, or export it again."
     )

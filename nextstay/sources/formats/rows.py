@@ -52,7 +52,7 @@ def flattened(value: Mapping[Any, Any], prefix: str = "", depth: int = 1) -> dic
     """Nested values under dotted headers, such as `author.id`."""
     if depth > limits.NESTING:
         raise BadRecord(TOO_DEEP)
-    cells = {}
+    cells: dict[str, str] = {}
     for key, item in value.items():
         if isinstance(item, list | tuple):
             item = _named_items(item)

@@ -14,6 +14,8 @@ from nextstay.sources.formats.grid import Line, rows_under_header
 from nextstay.sources.formats.rows import TOO_LONG, Row, cell_text
 from nextstay.sources.records import Unreadable
 
+_LAST_ROW = 1 << 20
+
 
 def read_workbook(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
     with zipfile.ZipFile(file.stream) as archive:
@@ -31,6 +33,8 @@ def _lines(name: str, sheet: Any) -> Iterator[Line]:
     sheet.reset_dimensions()
     with _sound(name):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            if number > _LAST_ROW:
+                raise ValueError("no sheet has so many rows")
             cells = [cell_text(value) for value in values[: limits.COLUMNS + 1]]
             yield (
                 f"{name}, row {number}",

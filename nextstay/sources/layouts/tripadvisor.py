@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from nextstay.sources.records import Scale
 from nextstay.sources.values.numbers import parse_rating
-from nextstay.sources.values.text import present
+from nextstay.sources.values.text import present, storable
 from nextstay.sources.values.vocabulary import criterion_name
 
 SITE = "tripadvisor"
@@ -15,7 +15,7 @@ SCALE = Scale(1, 5)
 # Each stands for thousands of different people.
 _NOBODY = {"", "A TripAdvisor Member", "lass="}
 _STUB = re.compile(r"showReview\(\d+, *'full'\);?")
-# A second byte in ASCII's range was swallowed with the first, and a byte left over became a question mark.
+# Where a byte was left over, it and the character after it became one question mark.
 _MISREAD = re.compile(r"[^\x00-\x7f]+\??")
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 
@@ -79,7 +79,10 @@ def without_stub(content: str) -> tuple[str, bool]:
 
 def repaired(text: str) -> str:
     """Undo the reading of UTF-8 as GBK, which turned didn’t into didn鈥檛."""
-    return text if text.isascii() else _MISREAD.sub(lambda run: _reread(run[0]), text)
+    if text.isascii():
+        return text
+    # The ampersand of an entity was sometimes swallowed too.
+    return _MISREAD.sub(lambda run: _reread(run[0]), storable(text).replace("?#x", "?&#x"))
 
 
 @lru_cache(maxsize=65_536)

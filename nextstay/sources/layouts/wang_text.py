@@ -41,7 +41,7 @@ def _records(name: str, text: TextIO) -> Iterator[Record]:
     hotel_key = tripadvisor.hotel_key_in(PurePosixPath(name).name) or tripadvisor.hotel_key_in(url)
     if not hotel_key:
         raise Unreadable(f"{name}: this layout has the hotel's id in the file's name. Call it hotel_ID.dat.")
-    # <Overall Rating> and the helpful votes were counted after the reviews, so they would leak into a backtest.
+    # <Overall Rating> and the helpful votes were counted later, so they would leak into a backtest.
     yield Hotel(
         hotel_key=hotel_key,
         hotel_name=tripadvisor.repaired(about.get("<Hotel Name", "")),

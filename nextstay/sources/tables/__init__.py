@@ -1,6 +1,6 @@
 """Any table of reviews, bookings, hotels or guests, understood from its headers and values."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from nextstay.sources.batch import Reading
@@ -10,6 +10,7 @@ from nextstay.sources.options import Options
 from nextstay.sources.records import Unreadable
 from nextstay.sources.tables.columns import recognise
 from nextstay.sources.tables.conventions import conventions_of
+from nextstay.sources.tables.headers import is_named
 from nextstay.sources.tables.interpreter import Interpreter
 from nextstay.sources.tables.table import Table
 
@@ -38,4 +39,13 @@ def read_mappings(
 ) -> Reading:
     """Rows that are not in a file, such as a query's."""
     rows = (mapping_row(f"{name}, row {number}", value) for number, value in enumerate(values, 1))
-    return read_table(name, rows, options, directory or HotelDirectory())
+    reading = read_table(name, rows, options, directory or HotelDirectory())
+    if reading.layout:
+        refuse_unused_columns(name, options, reading.columns.values())
+    return reading
+
+
+def refuse_unused_columns(name: str, options: Options, used: Collection[str]) -> None:
+    for field, wanted in options.columns.items():
+        if wanted and not any(is_named(header, wanted) for header in used):
+            raise Unreadable(f"{name}: no column is headed {wanted!r}, which was given for {field}.")

@@ -17,6 +17,8 @@ class Columns:
     kind: Kind
     headers: dict[str, list[str]]
     notes: list[str]
+    hotel: str | None
+    """The name for rows that give none."""
 
 
 def recognise(table: Table, options: Options) -> Columns:
@@ -28,8 +30,8 @@ def recognise(table: Table, options: Options) -> Columns:
     found.take("guest_age", "guest_gender", "status", "trip_type")
     _take_by_values(found)
     kind = kind_of(found, options)
-    for field in set(found.headers) - FIELDS_OF[kind]:
-        found.release(field)
+    for field in sorted(found.headers.keys() - FIELDS_OF[kind]):
+        found.release(field, f"the rows are {kind}" if field in ("rating", "text") else None)
     if kind == "hotels":
         found.give("hotel_id", found.bare("id"))
         found.give("hotel", found.bare("name") or found.bare("title"))
@@ -42,7 +44,10 @@ def recognise(table: Table, options: Options) -> Columns:
     found.refuse_ties()
     if kind != "guests" and not found.has_any("hotel_id", "hotel") and not options.hotel:
         raise Unreadable(_no_hotel(table))
-    return Columns(kind, found.headers, found.notes)
+    has_several = "hotel_id" in found and len(set(table.values(found["hotel_id"]))) > 1
+    if options.hotel and has_several:
+        found.notes.append(f"--hotel is not used, as {found['hotel_id']} holds several hotels.")
+    return Columns(kind, found.headers, found.notes, None if has_several else options.hotel)
 
 
 def _take_hotel(found: Assignment, options: Options) -> None:
@@ -72,8 +77,13 @@ def _bare_hotel_name(found: Assignment) -> list[str]:
         places = found.table.column(anchor)
         steady = [h for h in names + found.bare("title") if not evidence.varies(h, places)]
         return [h for h in steady if evidence.is_steady(h, places, 2) or evidence.passes("lodgings", h)]
-    names_guests = any(meanings(header) - {"review"} == {"guest", "name"} for header in found.free())
-    return [h for h in names if names_guests or evidence.passes("lodgings", h) or evidence.comes_in_runs(h)]
+    # The guest has a name column of their own, or the reviews are nested in what is named.
+    is_left_over = any(
+        meanings(header) - {"review"} == {"guest", "name"}
+        or ("." in header and meanings(header.split(".")[0]) == {"review"})
+        for header in found.table.headers
+    )
+    return [h for h in names if is_left_over or evidence.passes("lodgings", h) or evidence.comes_in_runs(h)]
 
 
 def _take_by_values(found: Assignment) -> None:
@@ -107,11 +117,13 @@ def _take_stays(found: Assignment, kind: Kind) -> None:
             found.release(field, "most of its values repeat")
     if "country" in found and "hotel" not in meanings(found["country"]) and evidence.varies(found["country"]):
         found.give("guest_country", found.release("country"))
-    for field in HOTEL_FACTS - {"country"}:
-        # Namesakes in different towns are told apart by their places, so only an id shows that a place varies.
+    for field in sorted(HOTEL_FACTS - {"country"}):
+        # Places tell namesakes apart, so only an id can show that a place varies within a hotel.
         is_telling = field in ("price", "hotel_class") or "hotel" not in found or "hotel_id" in found
         if is_telling and field in found and evidence.varies(found[field]):
             found.release(field, "it varies within a hotel")
+    stars = [header for header in found.free() if meanings(header) == {"stars"}]
+    found.give("hotel_class", [header for header in stars if not evidence.varies(header)])
     if kind == "bookings":
         found.release("date")
         found.give("date", next(iter(found.candidates("stay_date")), []))

@@ -9,7 +9,7 @@ from nextstay.sources.records import Scale, Unreadable
 from nextstay.sources.tables.columns import Columns
 from nextstay.sources.tables.evidence import is_rating
 from nextstay.sources.tables.table import Table
-from nextstay.sources.values.dates import possible_orders
+from nextstay.sources.values.dates import is_dotted, possible_orders
 from nextstay.sources.values.numbers import Rating, parse_rating
 from nextstay.sources.values.text import present
 
@@ -51,7 +51,7 @@ def conventions_of(table: Table, columns: Columns, options: Options) -> Conventi
             possible = possible_orders(cells.get(header, ""))
             orders[possible] += 1
             if possible and len(possible) == 2:
-                doubtful = doubtful or f"{place}: the date {cells[header][:40]}"
+                doubtful = doubtful or (place, cells[header])
 
     found = Conventions(dates=options.dates or _date_order(orders, doubtful))
     ratings, scores = _parsed(rating_cells), _parsed(criteria_cells)
@@ -71,18 +71,20 @@ def _parsed(cells: Counter[str]) -> Counter[Rating]:
     return ratings
 
 
-def _date_order(orders: Counter[frozenset[DateOrder] | None], doubtful: str | None) -> DateOrder | None:
+def _date_order(
+    orders: Counter[frozenset[DateOrder] | None], doubtful: tuple[str, str] | None
+) -> DateOrder | None:
     """The order that the dates which can be read only one way agree on."""
     day_first, month_first = orders[frozenset({"day-first"})], orders[frozenset({"month-first"})]
     if day_first > 20 * month_first:
         return "day-first"
     if month_first > 20 * day_first:
         return "month-first"
-    if doubtful:
+    if doubtful and (day_first or not is_dotted(doubtful[1])):
         cause = "the others are written both ways" if day_first else "no other date tells"
         raise Unreadable(
-            f"{doubtful} could have the day or the month first, and {cause}.\n"
-            "Pass --dates day-first or --dates month-first."
+            f"{doubtful[0]}: the date {doubtful[1][:40]} could have the day or the month first, "
+            f"and {cause}.\nPass --dates day-first or --dates month-first."
         )
     return None
 
@@ -90,9 +92,9 @@ def _date_order(orders: Counter[frozenset[DateOrder] | None], doubtful: str | No
 def _scale(name: str, header: str, ratings: Counter[Rating], criteria: Counter[Rating]) -> Scale | None:
     if not ratings:
         return None
-    if stated := _SCALE_IN_HEADER.search(header.lower()):
-        if stated[3] or int(stated[2]) > 2:
-            return scale_out_of(int(stated[3])) if stated[3] else Scale(int(stated[1]), int(stated[2]))
+    stated = _SCALE_IN_HEADER.search(header.lower())
+    if stated and (stated[3] or int(stated[2]) > 2):
+        return scale_out_of(int(stated[3])) if stated[3] else Scale(int(stated[1]), int(stated[2]))
     values = Counter({rating.value: count for rating, count in ratings.items() if not rating.out_of})
     if not values:
         return scale_out_of(max(ratings, key=ratings.__getitem__).out_of or 5)

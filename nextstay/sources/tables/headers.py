@@ -22,12 +22,14 @@ def is_named(header: str, name: str) -> bool:
 def candidates(field: str, headers: list[str], evidence: Evidence) -> list[list[str]]:
     """Groups of equally likely columns, the likeliest first."""
     holds = rules()[field].get("holds")
+    # Several languages call a review a comment: "Fecha del comentario".
+    ignored = {"text"} if holds in ("days", "ratings") else set()
     ranks: dict[str, tuple[int, bool]] = {}
     for rank, rule in enumerate(rules()[field]["headers"]):
         for alternative in rule.split("|"):
             words, _, test = alternative.partition(":")
             for header in headers:
-                if header not in ranks and _fits(meanings(header), set(words.split())):
+                if header not in ranks and _fits(meanings(header) - ignored, set(words.split())):
                     is_own_name = is_named(header, field)
                     if _passes(header, holds, test.strip(), is_own_name, evidence):
                         ranks[header] = (rank, not is_own_name)

@@ -44,7 +44,7 @@ def kind_of(found: Assignment, options: Options) -> Kind:
         )
     raise NothingRecognised(
         f"{found.table.name}: it holds no reviews, bookings, hotels or guests that can be recognised "
-        f"(found: {found.table.listing()}).\nName its columns, as in --column rating=HEADER --column hotel=HEADER."
+        f"(found: {found.table.listing()}).\nName its columns, as in --column rating=HEADER."
     )
 
 
@@ -59,7 +59,8 @@ def _holds_opinions(found: Assignment) -> bool:
 def _is_bookings(found: Assignment) -> bool:
     """A booking may have a comment, and its hotel's stars, without being a review."""
     dated = meanings(found["date"]) if "date" in found else frozenset()
-    is_booked = "booking_id" in found or dated & {"booking", "arrival", "check_in"}
+    has_cancellations = "status" in found and found.evidence.passes("statuses", found["status"])
+    is_booked = "booking_id" in found or has_cancellations or dated & {"booking", "arrival", "check_in"}
     if not is_booked or found.has_any("review_id", "title", "liked", "disliked"):
         return False
     is_rated = "rating" in found and ("rating" in found.settled or meanings(found["rating"]) != {"stars"})
@@ -87,9 +88,13 @@ def _is_catalogue(found: Assignment, options: Options) -> bool:
         return False
     if "date" in found and not ("written" in meanings(found["date"]) and _has_hotel_traits(found)):
         return False
-    if "rating" in found and not found.evidence.is_fractional(found["rating"]):
-        if meanings(found["rating"]) & {"rating", "overall"} and "stars" not in meanings(found["rating"]):
-            return False
+    rated = meanings(found["rating"]) if "rating" in found else frozenset()
+    if (
+        rated & {"rating", "overall"}
+        and "stars" not in rated
+        and not found.evidence.is_fractional(found["rating"])
+    ):
+        return False
     is_described = _has_hotel_traits(found) or found.has_any("destination", "address")
     if found.has_any("hotel_id", "hotel"):
         hotels = found.evidence.hotels

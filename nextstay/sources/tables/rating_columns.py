@@ -1,9 +1,12 @@
 """Telling a review's rating and criteria from a hotel's average, its stars and other small numbers."""
 
+from collections.abc import Iterable
+from itertools import chain
 from statistics import fmean
 
 from nextstay.sources.options import CRITERION
 from nextstay.sources.tables.assignment import Assignment
+from nextstay.sources.tables.headers import is_named
 from nextstay.sources.values.text import fold
 from nextstay.sources.values.vocabulary import UNKNOWN, criteria, criterion_name, meanings
 
@@ -24,21 +27,35 @@ def take_rating(found: Assignment) -> None:
     for is_ruled_out in (is_hotels, is_surely_hotels):
         likely = [kept for group in groups if (kept := [h for h in group if not is_ruled_out(h)])]
         if likely:
-            # An export of several sites may keep each site's rating in a column of its own.
-            rest = [h for group in likely[1:] for h in group if evidence.never_overlap(likely[0][0], h)]
-            found.give("rating", likely[0] + [h for h in rest if not _is_unknown(h)])
+            found.give("rating", likely[0] + _rivals(found, likely[0][0], chain(*likely[1:])))
             return
 
 
+def _rivals(found: Assignment, best: str, others: Iterable[str]) -> list[str]:
+    """An export of several sites may have a column for each. Stars that vary are as likely as a score."""
+    is_plain = meanings(best) == {"rating"} and not is_named(best, "rating")
+    return [
+        header
+        for header in others
+        if (found.evidence.never_overlap(best, header) and not _is_unknown(header))
+        or (is_plain and meanings(header) == {"stars"} and found.evidence.varies(header))
+    ]
+
+
 def take_unnamed_rating(found: Assignment, headers: list[str]) -> None:
-    """Guests' ratings reach the top of a usual scale and lean to it, which counts of nights or people do not."""
-    likely = []
-    for header in headers:
+    """Guests' ratings reach the top of a usual scale and lean to it, as counts of nights do not."""
+
+    def is_likely(header: str) -> bool:
         ratings = found.evidence.ratings(header)
-        if found.evidence.passes("up_to_ten", header) and not found.evidence.is_steady(header):
-            if len(ratings) >= 5 and max(ratings) in (5, 10) and fmean(ratings) > 0.6 * max(ratings):
-                likely.append(header)
-    found.give("rating", likely)
+        if len(ratings) < 5 or not found.evidence.passes("up_to_ten", header):
+            return False
+        return (
+            max(ratings) in (5, 10)
+            and 0.6 * max(ratings) < fmean(ratings)
+            and not found.evidence.is_steady(header)
+        )
+
+    found.give("rating", list(filter(is_likely, headers)))
 
 
 def take_criteria(found: Assignment) -> None:

@@ -8,6 +8,7 @@ from nextstay.sources import limits
 from nextstay.sources.formats.rows import Row
 from nextstay.sources.records import Unreadable
 from nextstay.sources.values.text import present
+from nextstay.tables import printable
 
 _IN_MEMORY_BYTES = 16 << 20
 _SAMPLE_ROWS = 4_000
@@ -24,7 +25,7 @@ class Table:
         self._spool = SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
         self._values: dict[str, list[str | None]] = {}
         self.sample: list[dict[str, str]] = []
-        """Sound rows from the whole length of the table, and at least one value of each column that has any."""
+        """Sound rows from the whole length of the table, with a value of each column that has any."""
         self.headers: list[str] = []
         known: set[str] = set()
         empty: set[str] = set()
@@ -68,5 +69,5 @@ class Table:
         return [cell for cell in self.column(header) if cell]
 
     def listing(self) -> str:
-        shown = [header[:40] for header in self.headers[:_LISTED_HEADERS]]
+        shown = [printable(header[:40]) for header in self.headers[:_LISTED_HEADERS]]
         return ", ".join(shown + ["..."] * (len(self.headers) > _LISTED_HEADERS))

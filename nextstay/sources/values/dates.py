@@ -46,9 +46,12 @@ def possible_orders(text: str) -> frozenset[DateOrder] | None:
     if not parts or int(parts[1]) == int(parts[3]):
         return None
     months: dict[DateOrder, int] = {"day-first": int(parts[3]), "month-first": int(parts[1])}
-    orders = frozenset(order for order, month in months.items() if month <= 12)
-    # Those who write dots write the day first.
-    return frozenset({"day-first"}) if parts[2] == "." and len(orders) == 2 else orders
+    return frozenset(order for order, month in months.items() if month <= 12)
+
+
+def is_dotted(text: str) -> bool:
+    """Those who write dots write the day first, unless their other dates show otherwise."""
+    return bool(re.search(r"\d\. ?\d\d?\. ?\d", text))
 
 
 def _numbered_day(digits: str) -> date:
@@ -70,7 +73,7 @@ def _calendar_day(text: str, order: DateOrder | None) -> date:
         return date(*map(int, numbers))
     if len(numbers) == 3 and (parts := _YEAR_LAST.search(text)):
         orders = {order} if order else possible_orders(text) or {"day-first"}
-        if len(orders) > 1:
+        if len(orders) > 1 and not is_dotted(text):
             raise BadRecord("the date could have the day or the month first")
         day, month = (parts[1], parts[3]) if "day-first" in orders else (parts[3], parts[1])
         return date(_year(parts[4]), int(month), int(day))

@@ -32,6 +32,8 @@ def _plain(text: str) -> str:
 def parse_number(text: str) -> float | None:
     """The number that the whole text is, or None."""
     text = _plain(text)
+    if accounted := re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", text):
+        text = f"-{accounted[1] or accounted[2]}"
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 

@@ -18,6 +18,7 @@ _FORMATTING = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|div|font)(?:\s[^<>]{0,
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[0-9a-fA-F]{1,5});")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WHOLE_FLOAT = re.compile(r"(\d+)[.,]0")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:[.\xa0]\d{3}){2,})")
 _EXPONENT = re.compile(r"\d[.,](\d+)[eE]\+(\d{1,2})")
 
 
@@ -61,9 +62,11 @@ def fold(text: str) -> str:
 
 
 def parse_key(cell: str) -> str:
-    """An id, with what a round trip through floating point did to it undone."""
+    """An id, with what a spreadsheet or pandas did to it as a number undone."""
     if whole := _WHOLE_FLOAT.fullmatch(cell):
         return whole[1]
+    if _GROUPED.fullmatch(cell):
+        return re.sub(r"\D", "", cell)
     if rounded := _EXPONENT.fullmatch(cell):
         if len(rounded[1]) != int(rounded[2]):
             raise BadRecord("a spreadsheet has rounded an id; export the column as text")

@@ -70,14 +70,16 @@ def _compound(word: str) -> tuple[str, ...]:
         return (known[word],)
     for end in range(len(word) - 1, 0, -1):
         first, rest = word[:end], word[end:]
+        if first not in known or (first.isascii() and end <= 2 and first != "id"):
+            continue
+        if rest in ("s", "es", "n", "en", "at", "on"):
+            return (known[first],)
         # Short words turn up inside longer ones by chance, but not in scripts without spaces.
-        if first in known and (end > 2 or not first.isascii() or first == "id"):
-            if rest in ("s", "es", "n", "en"):
-                return (known[first],)
-            if len(rest) > 2 or not rest.isascii() or rest in ("id", "nr", "no"):
-                for tail in (rest, rest.removeprefix("s"), rest.removeprefix("n")):
-                    if parts := _compound(tail):
-                        return (known[first], *parts)
+        for tail in (rest, re.sub("^(s|n|at|of)", "", rest)):
+            if (len(tail) > 2 or not tail.isascii() or tail in ("id", "nr", "no")) and (
+                parts := _compound(tail)
+            ):
+                return (known[first], *parts)
     return ()
 
 

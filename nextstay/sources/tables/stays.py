@@ -1,0 +1,113 @@
+"""The review or booking in a row."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from nextstay.sources.options import CRITERION
+from nextstay.sources.records import CANCELLED, BadRecord, Booking, Review, Scale
+from nextstay.sources.tables.columns import Columns
+from nextstay.sources.tables.conventions import Conventions, scale_out_of
+from nextstay.sources.tables.evidence import is_day, is_rating
+from nextstay.sources.values import vocabulary
+from nextstay.sources.values.dates import parse_day
+from nextstay.sources.values.numbers import parse_rating
+from nextstay.sources.values.text import parse_key
+
+Value = TypeVar("Value")
+Fields = dict[str, str]
+"""The cells of a row that are not missing, by field."""
+
+
+def parsed(parse: Callable[[str], Value], cell: str | None) -> Value | None:
+    return parse(cell) if cell else None
+
+
+class Stays:
+    def __init__(self, columns: Columns, conventions: Conventions) -> None:
+        self._kind = columns.kind
+        self._conventions = conventions
+        self._criteria = [name for name in columns.headers if name.startswith(CRITERION)]
+        status = columns.headers.get("status", [""])[0]
+        self._status_is_flag = CANCELLED in vocabulary.meanings(status)
+
+    def read(
+        self, hotel_key: str, guest_key: str | None, fields: Fields, place: str
+    ) -> list[Review | Booking]:
+        booking_key = parsed(parse_key, fields.get("booking_id"))
+        day = parse_day(fields["date"], self._conventions.dates) if "date" in fields else None
+        status = parsed(self._status, fields.get("status"))
+        trip_type = parsed(vocabulary.trip_type, fields.get("trip_type"))
+        stays: list[Review | Booking] = []
+        if self._kind == "reviews":
+            review = Review(
+                hotel_key=hotel_key,
+                review_key=parsed(parse_key, fields.get("review_id")),
+                guest_key=guest_key,
+                booking_key=booking_key,
+                reviewed_on=day,
+                rating=parsed(self._rating, fields.get("rating")),
+                scale=self._conventions.scale,
+                criteria=self._scores(fields),
+                trip_type=trip_type,
+                title=fields.get("title"),
+                text=parsed(_written, fields.get("text")),
+                liked=parsed(_written, fields.get("liked")),
+                disliked=parsed(_written, fields.get("disliked")),
+                place=place,
+            )
+            says_something = review.criteria or fields.keys() & {
+                "rating",
+                "title",
+                "text",
+                "liked",
+                "disliked",
+            }
+            # A table of bookings joined to their reviews has rows with no review.
+            if says_something or (
+                not booking_key and status != CANCELLED and (review.review_key or guest_key or day)
+            ):
+                stays.append(review)
+        if status == CANCELLED or (not stays and (booking_key or guest_key or day)):
+            stays.append(
+                Booking(
+                    hotel_key=hotel_key,
+                    booking_key=booking_key,
+                    guest_key=guest_key,
+                    stayed_on=day,
+                    status=status,
+                    trip_type=trip_type,
+                    place=place,
+                )
+            )
+        if not stays:
+            raise BadRecord("the row has no guest, date, rating or text")
+        return stays
+
+    def _status(self, cell: str) -> str | None:
+        """A column headed "cancelled" says yes or no, or on which day."""
+        if self._status_is_flag and (vocabulary.is_a("yes", parse_key(cell)) or is_day(cell)):
+            return CANCELLED
+        status = vocabulary.status(cell)
+        return None if self._status_is_flag and status != CANCELLED else status
+
+    def _rating(self, cell: str, scale: Scale | None = None) -> float:
+        value, out_of = parse_rating(cell)
+        onto = self._conventions.scale
+        if onto is None:
+            raise BadRecord("the rating has no scale")
+        if out_of:
+            scale = onto if out_of == onto.high else scale_out_of(out_of)
+        return (scale or onto).convert(value, onto)
+
+    def _scores(self, fields: Fields) -> dict[str, float]:
+        scores = {}
+        for name in self._criteria:
+            if name in fields and is_rating(fields[name]):
+                scores[name.removeprefix(CRITERION)] = self._rating(
+                    fields[name], self._conventions.criteria_scale
+                )
+        return scores
+
+
+def _written(cell: str) -> str | None:
+    return None if vocabulary.is_a("no_text", cell) else cell

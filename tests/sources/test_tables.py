@@ -1,0 +1,148 @@
+"""What a table's rows become."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+
+import pytest
+
+from nextstay.sources.options import Options
+from nextstay.sources.records import Scale, Unreadable
+from nextstay.sources.tables import read_mappings
+
+
+def rated(ratings, header="rating"):
+    return f"hotel;{header}\n" + "".join(f"Aurora;{rating}\n" for rating in ratings)
+
+
+@pytest.mark.parametrize(
+    ("ratings", "scale"),
+    [
+        ([5, 4, 1], (1, 5)),
+        ([9, 7, 4], (1, 10)),
+        ([9, 0, 10], (0, 10)),
+        ([85, 92, 40], (0, 100)),
+        ([50, 40, 10], (10, 50)),
+        (["4/10", "3/10"], (1, 10)),
+        ([2.9, 6.7, 7.1, 8.8, 9.2, 9.6, 10], (2.5, 10)),
+        ([3] * 6_000 + [9] * 6_000, (1, 10)),
+    ],
+)
+def test_the_scale_comes_from_all_the_ratings(understand, ratings, scale):
+    found = understand(rated(ratings))
+    assert (found.scale, len(found.reviews)) == (scale, len(ratings))
+
+
+def test_a_header_or_an_option_may_state_the_scale(understand):
+    assert understand(rated([2, 3], "Rating (1-10)")).scale == (1, 10)
+    assert understand(rated([2, 3], "Score out of 10")).scale == (1, 10)
+    assert understand(rated([2, 3]), scale=Scale(1, 6)).scale == (1, 6)
+
+
+def test_a_slip_is_set_aside_and_does_not_change_the_scale(understand):
+    found = understand(rated([5, 4, 4, 3, 5, 9, 44, 0, "good"]))
+    assert [review.rating for review in found.reviews] == [5, 4, 4, 3, 5]
+    assert [reject.place for reject in found.rejects] == [
+        f"export.csv, line {line}" for line in (7, 8, 9, 10)
+    ]
+
+
+def test_a_rating_that_states_another_scale_is_converted(understand):
+    assert [review.rating for review in understand(rated([4, "10/10", "5,5/10"])).reviews] == [4, 5, 3]
+
+
+def test_criteria_in_stars_beside_marks_out_of_ten_are_converted(understand):
+    found = understand("hotel,rating,cleanliness\n" + "Aurora,9,5\nAurora,7,3\nAurora,8,0\n" * 10)
+    assert [review.criteria for review in found.reviews[:3]] == [
+        {"cleanliness": 10},
+        {"cleanliness": 5.5},
+        {},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("days", "options", "first"),
+    [
+        (["01/02/2024"] * 5_000 + ["13/02/2024"], {}, date(2024, 2, 1)),
+        (["01/02/2024", "02/13/2024"], {}, date(2024, 1, 2)),
+        (["01.02.2024"], {}, date(2024, 2, 1)),
+        (["01.02.2024", "02.13.2024"], {}, date(2024, 1, 2)),
+        (["01/02/2024"], {"dates": "month-first"}, date(2024, 1, 2)),
+    ],
+)
+def test_one_date_settles_the_order_of_all(understand, days, options, first):
+    found = understand("hotel,rating,date\n" + "".join(f"Aurora,4,{day}\n" for day in days), **options)
+    assert (found.reviews[0].reviewed_on, found.rejects) == (first, [])
+
+
+def test_dates_written_both_ways_are_refused(understand):
+    with pytest.raises(Unreadable, match=r"line 4: the date 01/02/2024 .* both ways"):
+        understand("hotel,rating,date\nAurora,4,13/01/2024\nAurora,4,01/13/2024\nAurora,4,01/02/2024\n")
+
+
+def test_a_future_review_is_set_aside_but_a_future_booking_is_kept(understand):
+    day = date.today() + timedelta(3)
+    found = understand(
+        f"hotel,guest_id,date,rating,text\nAurora,g7,{day},4,My secret\nSol,g8,2024-01-01,4,Fine\n"
+    )
+    (reject,) = found.rejects
+    assert (reject.reason, reject.guest_key) == ("the review is dated in the future", "g7")
+    assert [hotel.hotel_key for hotel in found.hotels] == ["Sol"]
+    assert understand(f"hotel,guest_id,date\nAurora,g7,{day}\n").bookings[0].stayed_on == day
+
+
+def test_bookings_joined_to_their_reviews_give_both(understand):
+    found = understand(
+        "booking_id,hotel_id,guest_id,status,rating\nb1,h1,g1,Stayed,4\nb2,h1,g2,Stayed,\nb3,h1,g3,No show,\n"
+    )
+    assert [review.booking_key for review in found.reviews] == ["b1"]
+    assert [(row.booking_key, row.status) for row in found.bookings] == [
+        ("b2", "stayed"),
+        ("b3", "cancelled"),
+    ]
+
+
+@pytest.mark.parametrize("cells", [("1", "0"), ("TRUE", "false"), ("2024-01-05", "")])
+def test_a_column_headed_cancelled_is_a_status(understand, cells):
+    found = understand("hotel,guest_id,is_canceled\nAurora,g1,{}\nAurora,g2,{}\n".format(*cells))
+    assert [booking.status for booking in found.bookings] == ["cancelled", None]
+
+
+def test_placeholders_are_missing_values(understand):
+    found = understand(
+        "hotel,guest_id,rating,liked,disliked,latitude,hotel_class\n"
+        "Aurora,Anonymous,NaN,The pool,No Negative,410.5,-1\nAurora,NULL,4,N/A,Noise,410.5,-1\n"
+    )
+    assert [(row.guest_key, row.rating, row.liked, row.disliked) for row in found.reviews] == [
+        (None, None, "The pool", None),
+        (None, 4, None, "Noise"),
+    ]
+    assert (found.hotels[0].latitude, found.hotels[0].hotel_class) == (None, None)
+
+
+def test_namesakes_in_different_places_are_different_hotels(understand):
+    found = understand("hotel,city,rating\nIbis,Paris,4\nIbis,Rome,3\nIBIS,paris,5\nIbis,,2\n")
+    assert [review.hotel_key for review in found.reviews] == ["Ibis", "Ibis, Rome", "Ibis"]
+    assert "several hotels" in found.rejects[0].reason
+
+
+def test_options_name_the_hotel_and_its_destination(understand):
+    (hotel,) = understand("name,rating\nAna,4\nAna,5\n", hotel="Aurora", destination="Porto").hotels
+    assert (hotel.hotel_key, hotel.hotel_name, hotel.destination) == ("Aurora", "Aurora", "Porto")
+
+
+def test_a_querys_typed_rows_are_read_like_a_file():
+    row = {
+        "hotel_id": 7,
+        "guest_id": 10**20,
+        "date": date(2024, 1, 2),
+        "rating": Decimal("4.5"),
+        "text": None,
+    }
+    _, review = read_mappings("query", iter([row]), Options())
+    assert (review.hotel_key, review.guest_key) == ("7", "100000000000000000000")
+    assert (review.reviewed_on, review.rating) == (date(2024, 1, 2), 4.5)
+
+
+def test_a_query_without_a_column_that_was_named_is_refused():
+    with pytest.raises(Unreadable, match="no column is headed 'Mark'"):
+        read_mappings("query", [{"hotel": "Aurora", "text": "Fine"}], Options(columns={"rating": "Mark"}))
