@@ -19,6 +19,8 @@ DEFAULT_ASPECTS: dict[str, list[str]] = tomllib.loads(
 )
 CONTRASTS = ("but", "however", "although", "though", "except")
 SUBJECT_WORDS = 4
+LONGEST_QUOTE = 600
+"""In characters."""
 IDEAL_QUOTE = 15
 """In words."""
 
@@ -48,7 +50,7 @@ def split_cues(aspects: Mapping[str, Sequence[str]]) -> list[list[list[str]]]:
 
 def clause_starts(tokens: Tokens) -> IntArray:
     """Sentences, cut again at words of contrast: "a fine room | but rude staff"."""
-    is_start = np.append(np.isin(tokens.words, CONTRASTS)[tokens.ids], True)
+    is_start = np.append(np.array([word in CONTRASTS for word in tokens.words], bool)[tokens.ids], True)
     is_start[tokens.sentences] = True
     return np.flatnonzero(is_start)
 
@@ -95,7 +97,7 @@ class Aspects:
         return Mentions(
             spread(mean, np.nan, np.float32),
             spread(start, 0, np.int32),
-            spread(stop, 0, np.int32),
+            spread(np.minimum(stop, start + LONGEST_QUOTE), 0, np.int32),
             spread(quotability, 0, np.float32),
         )
 

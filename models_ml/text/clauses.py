@@ -43,14 +43,17 @@ class ClauseSentiment:
     source = "reviews"
 
     def fit(self, batches: Iterable[RatedClauses]) -> Self:
+        """`batches` come newest first, and only as many as are needed are read."""
         self.weights_: FloatArray | None = None
-        features, sub_ratings, folds = [], [], []
+        features: list[sparse.csr_array] = []
+        sub_ratings: list[FloatArray] = []
+        folds: list[IntArray] = []
         for rated in batches:
             words = self.reviews.clause_features(rated.tokens, rated.starts)[rated.clauses]
             overall = sparse.csr_array((rated.ratings[:, None] - MIDDLING) / 2, dtype=np.float32)
-            features.append(sparse.hstack([words, overall], format="csr"))
-            sub_ratings.append(rated.sub_ratings)
-            folds.append(self.reviews.folds_of(rated.tokens, rated.starts)[rated.clauses])
+            features.insert(0, sparse.hstack([words, overall], format="csr"))
+            sub_ratings.insert(0, rated.sub_ratings)
+            folds.insert(0, self.reviews.folds_of(rated.tokens, rated.starts)[rated.clauses])
             if sum(map(len, folds)) >= ENOUGH_CLAUSES:
                 break
         if sum(map(len, folds)) >= MIN_CLAUSES:

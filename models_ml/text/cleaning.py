@@ -22,7 +22,8 @@ _DEBRIS = (
     r"|\((?:Translated by Google|Original)\)"
 )
 # UTF-8 that was read in a Western code page turns each character into two or more outside ASCII.
-_GARBLED = r"[Â-ô][^\x00-\x7f]+"
+# ftfy needs the letters around them to be sure.
+_GARBLED = r"[a-zA-Z]?[Â-ô][^\x00-\x7f]+[a-zA-Z]?"
 _APOSTROPHES = r"[’´`]"
 _repair = lru_cache(maxsize=1 << 14)(ftfy.fix_encoding)
 

@@ -17,6 +17,7 @@ from models_ml.text.scanner import scan
 ABSENT = -1
 """In place of the number of a stem, pair or term that the model does not know."""
 
+LONGEST_WORD = 40
 BATCH_CHARACTERS = 6_000_000
 
 
@@ -95,7 +96,7 @@ def tokenise(texts: pd.Series) -> Tokens:
     ).dictionary_encode()
     sentences = sentences[: text_sentences[-1]]
     return Tokens(
-        words=pc.utf8_lower(words.dictionary).to_pylist(),
+        words=pc.utf8_lower(pc.utf8_slice_codeunits(words.dictionary, 0, LONGEST_WORD)).to_pylist(),
         ids=words.indices.to_numpy(),
         sentences=np.append(0, sentences[:, 2]).astype(np.int64),
         spans=sentences[:, :2].copy(),

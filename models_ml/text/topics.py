@@ -41,6 +41,7 @@ class Topics:
             id2word={term: str(term) for term in range(counts.shape[1])},
             # Some sixty small updates go further than a few large ones.
             chunksize=max(50, len(rows) // 60),
+            passes=min(10, 1 + 1500 // len(rows)),
             gamma_threshold=0.01,
             eval_every=None,
             random_state=self.seed,

@@ -51,12 +51,19 @@ create table nextstay_releases.hotel_aspects (
     primary key (release_id, hotel, aspect)
 );
 
+create view nextstay_releases.current_text_model as
+select
+    model_id,
+    aspects
+from nextstay_releases.text_versions
+inner join nextstay_state.text_models using (model_id)
+where release_id = (select pointer.release_id from nextstay_state.pointer);
+
 -- One row per stay and aspect that its review mentions, in the current release.
+-- The model is read by subqueries: past eight tables, Postgres stops looking for a good order of joins.
 create view nextstay_releases.mentions as
 select
-    stays.release_id,
     stays.stay,
-    stays.hotel,
     stays.review_id,
     said.aspect,
     said.polarity,
@@ -71,14 +78,18 @@ select
         where reviews.record_id = stays.record_id
     ) as quote
 from nextstay_releases.stays
-inner join nextstay_releases.text_versions using (release_id)
-inner join nextstay_state.text_models using (model_id)
-inner join nextstay_state.text_analyses using (model_id, text_hash)
+inner join nextstay_state.text_analyses using (text_hash)
 cross join
     lateral unnest(
-        text_models.aspects, text_analyses.aspect_polarities, text_analyses.quote_starts, text_analyses.quote_stops
+        (select current_text_model.aspects from nextstay_releases.current_text_model),
+        text_analyses.aspect_polarities,
+        text_analyses.quote_starts,
+        text_analyses.quote_stops
     ) as said (aspect, polarity, quote_start, quote_stop)
-where stays.release_id = (select pointer.release_id from nextstay_state.pointer) and said.polarity <> 'NaN';
+where
+    stays.release_id = (select pointer.release_id from nextstay_state.pointer)
+    and text_analyses.model_id = (select current_text_model.model_id from nextstay_releases.current_text_model)
+    and said.polarity <> 'NaN';
 
 create view recs.review_aspects as
 select
