@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from nextstay.sources import limits
 from nextstay.sources.records import BadRecord, Hotel
 from nextstay.sources.values.text import fold, one_line
 
@@ -26,7 +27,7 @@ class HotelDirectory:
 
     def key_for(self, hotel: Hotel) -> str:
         """The key of the hotel of that name and place; for a new one, its name, and its place if needed."""
-        name = one_line(hotel.hotel_name or "")
+        name = one_line((hotel.hotel_name or "")[: limits.NAME_CHARS])
         if not name:
             raise BadRecord("no hotel is named")
         here = _whereabouts(hotel)
@@ -47,7 +48,7 @@ class HotelDirectory:
 
 
 def _comparable(text: str) -> str:
-    text = one_line(text) or ""
+    text = one_line(text[: limits.NAME_CHARS]) or ""
     return fold(text) or text
 
 

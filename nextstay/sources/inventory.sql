@@ -1,12 +1,32 @@
 -- name: holdings
 with records as (
-    select source, 'review' as kind, hotel_key, guest_key from nextstay_raw.reviews
+    select
+        source,
+        'review' as kind,
+        hotel_key,
+        guest_key
+    from nextstay_raw.reviews
     union all
-    select source, 'booking', hotel_key, guest_key from nextstay_raw.bookings
+    select
+        source,
+        'booking',
+        hotel_key,
+        guest_key
+    from nextstay_raw.bookings
     union all
-    select source, 'hotel', hotel_key, null from nextstay_raw.hotels
+    select
+        source,
+        'hotel',
+        hotel_key,
+        null
+    from nextstay_raw.hotels
     union all
-    select source, 'guest', null, guest_key from nextstay_raw.guests
+    select
+        source,
+        'guest',
+        null,
+        guest_key
+    from nextstay_raw.guests
 ),
 
 counts as (
@@ -34,13 +54,19 @@ left join counts using (source)
 order by sources.source;
 
 -- name: remove
-delete from nextstay_raw.reviews where source = %(source)s;
-delete from nextstay_raw.bookings where source = %(source)s;
-delete from nextstay_raw.hotels where source = %(source)s;
-delete from nextstay_raw.guests where source = %(source)s;
-delete from nextstay_raw.rejects where source = %(source)s;
+delete from nextstay_raw.reviews
+where source = %(source)s;
+delete from nextstay_raw.bookings
+where source = %(source)s;
+delete from nextstay_raw.hotels
+where source = %(source)s;
+delete from nextstay_raw.guests
+where source = %(source)s;
+delete from nextstay_raw.rejects
+where source = %(source)s;
 
 delete from nextstay_raw.hotel_aliases
 where %(source)s in (split_part(alias_id, ':', 1), split_part(hotel_id, ':', 1));
 
-delete from nextstay_raw.sources where source = %(source)s;
+delete from nextstay_raw.sources
+where source = %(source)s;

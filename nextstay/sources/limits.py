@@ -1,8 +1,9 @@
 """How much a source may hand over at once. docs/files.md says what happens past each limit."""
 
 KEY_CHARS = 500
-FIELD_CHARS = 100_000
-RECORD_CHARS = 1_000_000
+NAME_CHARS = 2_000
+FIELD_CHARS = 2_000_000
+RECORD_CHARS = 4_000_000
 COLUMNS = 5_000
 NESTING = 32
 # One JSON value is parsed whole. Arrays and JSON lines are read item by item, at any length.

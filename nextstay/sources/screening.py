@@ -47,7 +47,7 @@ def _screen_review(review: Review, today: date) -> None:
     review.guest_key = review.guest_key and _key(review.guest_key)
     review.review_key = review.review_key and _key(review.review_key)
     review.booking_key = review.booking_key and _key(review.booking_key)
-    review.trip_type = _prose(review.trip_type) if review.trip_type else None
+    review.trip_type = _name(review.trip_type) if review.trip_type else None
     review.title = _prose(review.title) if review.title else None
     review.text = _prose(review.text) if review.text else None
     review.liked = _prose(review.liked) if review.liked else None
@@ -74,7 +74,7 @@ def _screen_fields(record: Record) -> None:
     for field in fields(record):
         value = getattr(record, field.name)
         if isinstance(value, str) and field.name != "place":
-            value = _key(value) if field.name.endswith("_key") else one_line(_prose(value) or "")
+            value = _key(value) if field.name.endswith("_key") else _name(value)
         elif isinstance(value, date) and value < _FIRST_DAY:
             value = None
         elif value is not None and field.name in _BOUNDS:
@@ -97,6 +97,12 @@ def _key(key: str) -> str | None:
     if len(key) > limits.KEY_CHARS:
         raise BadRecord(f"an id is longer than {limits.KEY_CHARS} characters")
     return storable(key).strip() or None
+
+
+def _name(text: str) -> str | None:
+    if len(text) > limits.NAME_CHARS:
+        raise BadRecord(f"a name or address is longer than {limits.NAME_CHARS:,} characters")
+    return one_line(text)
 
 
 def _prose(text: str) -> str | None:

@@ -100,6 +100,12 @@ EXPORTS = {
         accommodation_id=hotel_id; accommodation_score~average; review_score=rating;
         accommodation_star_rating=hotel_class; accommodation_country=country; guest_country=guest_country;
         review_positive=liked; review_negative=disliked; review_helpful_votes~count; guest_type=trip_type""",
+    "a survey": """
+        Timestamp=date; Which hotel did you stay at?=hotel; How would you rate your stay overall?=rating;
+        How would you rate the cleanliness?=criterion:cleanliness; Any other comments?=text;
+        Likelihood to recommend~criterion; Loyalty number=guest_id""",
+    "pages for ids": """
+        hotel_url=hotel_id; author_url=guest_id; author~person; rating=rating""",
     "a scrape": """
         review_title=title; reviewed_at=date; reviewed_by~person; crawled_at~other_date; hotel_name=hotel;
         avg_rating~average; nationality=guest_country; rating=rating; review_text=text""",

@@ -88,6 +88,9 @@ SAVINGS = {
     "array.json": json.dumps(OBJECTS, default=str, indent=2),
     "lines.txt": "\n".join(json.dumps(item, default=str) for item in OBJECTS),
     "reply.json": json.dumps({"status": "ok", "data": {"items": OBJECTS}}, default=str),
+    "columns.json": json.dumps(
+        {key: dict(enumerate(item[key] for item in OBJECTS)) for key in HEADER}, default=str
+    ),
     "book.xlsx": saved(workbook),
     "table.parquet": saved(lambda stream: pyarrow.parquet.write_table(pa.Table.from_pylist(OBJECTS), stream)),
     "table.csv.gz": gzip.compress(PLAIN.encode()),
@@ -129,9 +132,9 @@ def test_reviews_nested_in_their_hotels_are_rows(understand):
 
 
 def test_an_array_longer_than_its_window_is_read_whole(understand):
-    items = [{"hotel": "Aurora", "text": f"{number} " + "long " * 1_000} for number in range(900)]
+    items = [{"hotel": "Aurora", "text": f"{number} " + "long " * 1_000} for number in range(2_000)]
     found = understand(json.dumps(items), "long.json")
-    assert [review.text.split()[0] for review in found.reviews] == [str(number) for number in range(900)]
+    assert [review.text.split()[0] for review in found.reviews] == [str(number) for number in range(2_000)]
 
 
 def test_a_broken_row_costs_only_itself(understand):
@@ -160,7 +163,7 @@ GOOD_LINE = '{"hotel": "Aurora", "rating": 4}\n'
         ),
         (
             "a.csv",
-            "hotel,text\nAurora,{}\nAurora,Fine\n".format("x" * 3 * limits.RECORD_CHARS),
+            "hotel,text\nAurora,{}\nAurora,Fine\n".format("x" * 2 * limits.RECORD_CHARS),
             "record is longer",
         ),
         (
@@ -168,6 +171,7 @@ GOOD_LINE = '{"hotel": "Aurora", "rating": 4}\n'
             "hotel,guest_id,text\nAurora,{},Odd\nAurora,g1,Fine\n".format("7" * 501),
             "an id is longer",
         ),
+        ("a.csv", "hotel_id,hotel,text\n1,{},Odd\n2,Sol,Fine\n".format("x" * 2_001), "a name or address"),
         ("a.jsonl", GOOD_LINE + '{"a":' * 40 + "1" + "}" * 40, "nested more than 32"),
         ("a.jsonl", GOOD_LINE + '{"a":' + "[" * 100_000, "nested more than 32"),
         ("a.jsonl", '{"hotel": "Aur\n' + GOOD_LINE, "not valid JSON"),

@@ -22,6 +22,10 @@ def nested_rows(place: str, value: Any) -> Iterator[Row]:
 
 def wrapped_rows(name: str, document: Mapping[str, Any]) -> Iterator[Row]:
     """The rows of a file that is one object."""
+    if _is_by_column(document):
+        index = next(iter(document.values()))
+        rows = ({header: column.get(key) for header, column in document.items()} for key in index)
+        return (mapping_row(f"{name}, item {number}", row) for number, row in enumerate(rows, 1))
     holders = [document]
     for _ in range(_SEARCH_DEPTH):
         lists = [(holder, key) for holder in holders for key in holder if _lists_objects(holder[key])]
@@ -33,6 +37,14 @@ def wrapped_rows(name: str, document: Mapping[str, Any]) -> Iterator[Row]:
             return (row for n, item in enumerate(items, 1) for row in nested_rows(f"{name}, item {n}", item))
         holders = [item for holder in holders for item in holder.values() if isinstance(item, dict)]
     return nested_rows(name, document)
+
+
+def _is_by_column(document: Mapping[str, Any]) -> bool:
+    """As pandas writes a table unless told otherwise: {"rating": {"0": 4, "1": 5}}."""
+    columns = document.values()
+    return bool(columns) and all(
+        isinstance(cells, dict) and all(map(str.isdigit, cells)) for cells in columns
+    )
 
 
 def _lists_objects(value: Any) -> bool:

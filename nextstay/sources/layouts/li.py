@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterator
 
-from nextstay.sources import limits
 from nextstay.sources.formats.rows import flattened
 from nextstay.sources.layouts import tripadvisor
 from nextstay.sources.layouts.layout import Cells, Layout, plain_cells, under
@@ -12,6 +11,9 @@ from nextstay.sources.values.dates import parse_day
 from nextstay.sources.values.numbers import parse_number
 from nextstay.sources.values.text import parse_key, present
 
+# Parsing takes a hundred times the memory of the text.
+_LONGEST_OBJECT = 20_000
+
 
 def _part(name: str, cells: Cells) -> Cells:
     """A nested object. The CSV edition writes it into one cell, as Python prints it."""
@@ -19,7 +21,7 @@ def _part(name: str, cells: Cells) -> Cells:
     if not cell:
         return under(f"{name}.", cells)
     try:
-        value = ast.literal_eval(cell) if len(cell) <= limits.FIELD_CHARS else None
+        value = ast.literal_eval(cell) if len(cell) <= _LONGEST_OBJECT else None
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         value = None
     if not isinstance(value, dict):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from nextstay.sources.options import Options
 from nextstay.sources.records import Unreadable
 from nextstay.sources.tables.assignment import Assignment
-from nextstay.sources.tables.headers import is_named
 from nextstay.sources.tables.kind import FIELDS_OF, HOTEL_FACTS, TEXTS, Kind, kind_of
 from nextstay.sources.tables.rating_columns import take_criteria, take_rating, take_unnamed_rating
 from nextstay.sources.tables.table import Table
@@ -56,6 +55,8 @@ def _take_hotel(found: Assignment, options: Options) -> None:
         _distrust_number(found)
     if not options.hotel:
         found.give("hotel", _bare_hotel_name(found)[:1])
+    if not options.hotel and "hotel" not in found:
+        found.give("hotel_id", next(iter(found.candidates("hotel_page")), []))
     known_by = ["hotel_id"] if "hotel_id" in found else [f for f in ("hotel", "address") if f in found]
     if found.has_any("hotel_id", "hotel"):
         found.evidence.hotels = list(zip(*(found.table.column(found[f]) for f in known_by), strict=True))
@@ -138,16 +139,12 @@ def _note_gaps(found: Assignment, kind: Kind) -> None:
         found.notes.append(
             f"the {kind} are anonymous. If a column is unique to each person, pass --column guest_id=HEADER."
         )
-    for field in ("date", "rating"):
-        unread = [
-            header
-            for header in found.free()
-            if is_named(header, field) or meanings(header) == {"review", field}
-        ]
-        if unread and field not in found and field not in found.settled:
-            found.notes.append(
-                f"{unread[0]} is not read as {field}: its values do not say a review's {field}."
-            )
+    wanted = ("date", "rating") if kind == "reviews" else ("date",)
+    found.notes += [
+        f"no {field}s were recognised. If a column holds them, pass --column {field}=HEADER."
+        for field in wanted
+        if field not in found and field not in found.settled
+    ]
 
 
 def _no_hotel(table: Table) -> str:

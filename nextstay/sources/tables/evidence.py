@@ -73,6 +73,8 @@ class Evidence:
                 return self.is_steady(header) and len(set(values)) > 1
             case "unvaried":
                 return not self.varies(header)
+            case "distinct":
+                return self.is_mostly_distinct(header)
             case "prose":
                 lengths = sorted(map(len, set(values)))
                 return 2 * len(lengths) > len(values) and lengths[len(lengths) // 2] >= 15

@@ -76,9 +76,12 @@ def _is_guests(found: Assignment, options: Options) -> bool:
     if found.has_any("hotel_id", "hotel", "rating", *TEXTS) or (options.hotel and "date" in found):
         return False
     is_about_people = found.has_any(*GUEST_FACTS) or "guest" in _file_meanings(found)
-    if "guest_id" in found:
-        return is_about_people or "date" not in found
     has_contacts = any("contact" in meanings(header) for header in found.free())
+    if "guest_id" in found:
+        is_named_too = any("name" in meanings(header) for header in found.free())
+        return is_about_people or (
+            "date" not in found and (has_contacts or is_named_too or "country" in found)
+        )
     return bool(found.bare("id")) and (is_about_people or (has_contacts and not _has_hotel_traits(found)))
 
 

@@ -67,7 +67,7 @@ class Stays:
                 not booking_key and status != CANCELLED and (review.review_key or guest_key or day)
             ):
                 stays.append(review)
-        if status == CANCELLED or (not stays and (booking_key or guest_key or day)):
+        if status == CANCELLED or (not stays and (booking_key or guest_key or day or status)):
             stays.append(
                 Booking(
                     hotel_key=hotel_key,

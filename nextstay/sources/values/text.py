@@ -14,7 +14,7 @@ _MISSING = frozenset(
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "0000-00-00", "0000-00-00 00:00:00"}
 )
 _LINE_BREAK = re.compile(r"<br\s*/?>|</p>|_x000D_\n?|\r\n?", re.IGNORECASE)
-_FORMATTING = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|div|font)(?:\s[^<>]{0,500}=[^<>]{0,500})?>", re.I)
+_FORMATTING = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|div|font)(?:\s[^<>=]{0,50}=[^<>]{0,500})?>", re.I)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[0-9a-fA-F]{1,5});")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WHOLE_FLOAT = re.compile(r"(\d+)[.,]0")

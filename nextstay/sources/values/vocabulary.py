@@ -130,7 +130,6 @@ def status(text: str) -> str | None:
     return words or None
 
 
-@lru_cache(maxsize=4096)
 def is_a(meaning: str, cell: str) -> bool:
     """Whether the whole cell is one of the `[cells]` of that meaning."""
     return len(cell) < 40 and _section("cells").get(fold(cell).replace(" ", "")) == meaning
