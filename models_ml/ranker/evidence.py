@@ -164,6 +164,12 @@ class Evidence:
         destinations = (usual - overall) * totals / (totals + 20) / spread
         return Words(vectors, usual, spread, unit(hotels, 0.1), unit(destinations, 0.1))
 
+    def own_words(self, stays: IntArray) -> FloatArray:
+        """What each of these reviews says that others in its destination do not."""
+        vectors = self.words.vectors[stays]
+        usual = self.words.usual.astype(np.float32)[self.destination[self.hotel[stays]]]
+        return (vectors - usual) * vectors.any(1, keepdims=True) / np.float32(self.words.spread)
+
 
 class Words(NamedTuple):
     """The reviews' vectors, with their `usual` value in each destination and their `spread` around it.

@@ -29,8 +29,8 @@ class Ranker:
 
     quarters: int = 6
     penalty: float = 5
-    dimensions: int = 16
-    ridge: float = 1
+    dimensions: int = 32
+    ridge: float = 0.7
     seed: int = 0
 
     def fit(self, history: History) -> Self:
@@ -43,7 +43,9 @@ class Ranker:
             lesson.teach_hotels(hotels, hotel_terms(evidence, lesson.audience, taste))
             lesson.teach_destinations(destinations, destination_terms(evidence, lesson.audience, taste))
             teach_ratings(ratings, evidence, later, rng)
-        self.weights_ = hotels.fit(self.penalty) | destinations.fit(self.penalty) | ratings.fit(self.penalty)
+        self.weights_ = (
+            hotels.fit(self.penalty) | destinations.fit(self.penalty) | ratings.fit(10 * self.penalty)
+        )
         return self.refresh(history)
 
     def refresh(self, history: History) -> Self:

@@ -61,30 +61,24 @@ class Taste:
     ) -> list[Term]:
         clues, targets, weights = self._pairs(traits, chosen)
         left, right = _whitening(clues, weights, self.ridge), _whitening(targets, weights, self.ridge)
-        cross = left.T @ ((clues.T * weights) @ targets) @ right
-        into, strengths, out = np.linalg.svd(cross, full_matrices=False)
-        of_hotels, of_words = np.split((left @ into * strengths)[:, :rank], [self.surroundings.shape[1]])
-        options = traits @ (right @ out[:rank].T)
+        form = left @ left.T @ ((clues.T * weights) @ targets) @ right
+        of_hotels, of_words = np.split(form, [self.surroundings.shape[1]])
+        hotels, by_hotels = _reduced(of_hotels, clues[:, : len(of_hotels)], weights, rank)
+        words, by_words = _reduced(of_words, clues[:, len(of_hotels) :], weights, (rank + 1) // 2)
         stays = np.unique(audience.written.indices)
-        words = audience.mean(
-            audience.written[:, stays], self._own_words(stays) @ of_words.astype(np.float32)
-        )
-        hotels = audience.mean(audience.choices, self.surroundings @ of_hotels)
+        words = audience.mean(audience.written[:, stays], self._voice(stays) @ words)
+        hotels = audience.mean(audience.choices, self.surroundings @ hotels)
         return [
-            Term(f"{prefix}your_reviews", words, [Feature("fit", options, 1, 0)]),
-            Term(f"{prefix}your_hotels", hotels, [Feature("fit", options, 0.8, 0)]),
+            Term(f"{prefix}your_reviews", words, [Feature("fit", traits @ (right @ by_words), 1, 0)]),
+            Term(f"{prefix}your_hotels", hotels, [Feature("fit", traits @ (right @ by_hotels), 0.8, 0)]),
         ]
 
-    def _own_words(self, stays: IntArray) -> FloatArray:
-        """What each review says that others in its destination do not, and how generous its rating is."""
-        evidence, words = self.evidence, self.evidence.words
-        vectors = words.vectors[stays]
-        usual = words.usual.astype(np.float32)[evidence.destination[evidence.hotel[stays]]]
-        own = (vectors - usual) * vectors.any(1, keepdims=True) * np.float32(0.7 / words.spread)
-        return np.column_stack([own, 0.15 * evidence.surprise[stays].astype(np.float32)])
+    def _voice(self, stays: IntArray) -> FloatArray:
+        generosity = self.evidence.surprise[stays].astype(np.float32)
+        return np.column_stack([0.7 * self.evidence.own_words(stays), 0.15 * generosity])
 
     def _clues(self, stays: IntArray) -> FloatArray:
-        return np.hstack([self.surroundings[self.evidence.hotel[stays]], self._own_words(stays)])
+        return np.hstack([self.surroundings[self.evidence.hotel[stays]], self._voice(stays)])
 
     def _pairs(self, traits: FloatArray, chosen: IntArray) -> tuple[FloatArray, FloatArray, FloatArray]:
         """For stays of repeat guests: the mean of their stays elsewhere, the chosen traits, and a weight."""
@@ -110,3 +104,11 @@ class Taste:
 def _whitening(rows: FloatArray, weights: FloatArray, ridge: float) -> FloatArray:
     variances, axes = np.linalg.eigh(((rows.T * weights) @ rows).astype(float))
     return axes / np.sqrt(np.maximum(variances, 0) + ridge * max(variances.mean(), 2e-3))
+
+
+def _reduced(
+    form: FloatArray, clues: FloatArray, weights: FloatArray, rank: int
+) -> tuple[FloatArray, FloatArray]:
+    """The two factors of the form of this rank that changes its values on `clues` least."""
+    axes = np.linalg.eigh(form.T @ ((clues.T * weights) @ clues) @ form)[1][:, ::-1][:, :rank]
+    return (form @ axes).astype(np.float32), axes

@@ -50,7 +50,6 @@ def hotel_terms(evidence: Evidence, audience: Audience, taste: Taste) -> list[Te
         ),
         Term("upmarket", np.maximum(budget, 0), [Feature("fit", price, 0.7, 0)]),
         Term("inexpensive", np.maximum(-budget, 0), [Feature("fit", -price, 0.7, 0)]),
-        *_aspects(evidence, audience),
         *taste.hotel_terms(audience),
         hotel_covisits(evidence, audience),
     ]
@@ -132,16 +131,6 @@ def _season(evidence: Evidence, total: Total) -> FloatArray:
     years = np.round(middle / YEAR)
     around = evidence.trust * ((years == 1) | (years == 2))
     return _lift(total(around * (np.abs(middle - years * YEAR) < YEAR / 8)), total(around), 10)
-
-
-def _aspects(evidence: Evidence, audience: Audience) -> list[Term]:
-    """A guest who wrote about an aspect, and a hotel that is praised for it."""
-    terms = []
-    for name, polarity in evidence.aspects.items():
-        praise = np.maximum(evidence.lead(polarity), 0) * (evidence.mean(polarity, LONG_AGO, 0, 1) > 0)
-        attention = audience.mean(audience.written, ~np.isnan(polarity))
-        terms.append(Term(f"aspect:{name}", attention, [Feature("fit", 2 * praise, 0.3, 0)]))
-    return terms
 
 
 def _been_there(evidence: Evidence, audience: Audience) -> Term:

@@ -13,7 +13,12 @@ from models_ml.ranker.model import Ranker
 from models_ml.recommender import Unsupported
 from models_ml.top_n import batches
 
-GRID = {"penalty": (2, 5, 20, 100), "ridge": (0.3, 1, 3), "dimensions": (8, 16, 32), "quarters": (4, 6, 10)}
+GRID = {
+    "penalty": (2, 5, 20, 100),
+    "ridge": (0.3, 0.7, 2),
+    "dimensions": (16, 32, 48),
+    "quarters": (4, 6, 10),
+}
 FEWEST_QUERIES = 30
 
 

@@ -29,9 +29,6 @@ WORDING = {
     "frequent_guests": Wording("its appeal to guests with many stays"),
     "upmarket": Wording("its price, if you chose dear hotels", "upmarket, like the hotels you chose"),
     "inexpensive": Wording("its price, if you chose cheap hotels", "inexpensive, like the hotels you chose"),
-    "aspect": Wording(
-        "praise for the {}, if you wrote about it", "guests praise the {}, which you wrote about"
-    ),
     "your_reviews": Wording("how it suits what you wrote", "suits guests whose reviews read like yours"),
     "your_hotels": Wording(
         "how it compares with the hotels you chose", "in the style of the hotels you chose"
@@ -64,9 +61,8 @@ def describe_causes(evidence: Evidence, scorer: Scorer) -> pd.DataFrame:
     names = {False: evidence.history.hotels["name"].tolist(), True: destination_names(evidence).tolist()}
     described = []
     for factor, seed, is_of_destination in scorer.causes[["factor", "seed", "is_of_destination"]].to_numpy():
-        kind, _, aspect = factor.partition(":")
-        about, claim = WORDING[kind]
-        subject = _label(aspect) if seed == UNKNOWN else names[is_of_destination][seed]
+        about, claim = WORDING[factor]
+        subject = "" if seed == UNKNOWN else names[is_of_destination][seed]
         if pd.isna(subject):
             subject, claim = "an unnamed place", None
         described.append(Wording(about.format(subject), claim and claim.format(subject)))

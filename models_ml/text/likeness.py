@@ -20,7 +20,7 @@ SPARE_DIMENSIONS = 16
 class Likeness:
     """Tf-idf, projected on the words that set a hotel apart, and on those that a guest takes everywhere.
 
-    It never sees which words lead to which next hotel, so the ranker can learn that from the same period.
+    The ranker learns from the same period, so the projection is kept too coarse to remember a review.
     """
 
     dimensions: int = 64
