@@ -41,6 +41,7 @@ def recommend(home: Home, guest: str, destination: str | None, n: int, as_json: 
         place = f", {row['destination']}" if row["destination"] else ""
         outlook = ""
         if row["confidence"] is not None:
-            outlook = f"  (expect {row['expected_rating']:.1f}; {min(row['confidence'], 0.99):.0%} chance of 4 or 5)"
+            chance = min(row["confidence"], 0.99)  # rounding must not promise certainty
+            outlook = f"  (expect {row['expected_rating']:.1f}; {chance:.0%} chance of 4 or 5)"
         click.echo(f"{row['rank']:>2}. {printable(row['hotel_name'] + place)}{outlook}")
         click.echo(f"    {printable(row['reason'])}")
