@@ -73,12 +73,12 @@ def read_overrides(file: Path) -> tuple[list[IdPair], list[IdPair]]:
     lines = file.read_text("utf-8-sig", "replace").splitlines() if file.exists() else []
     table = csv.DictReader(lines, restval="")
     if lines and not set(COLUMNS) <= set(table.fieldnames or ()):
-        raise NextstayError(f"{file}: its header must hold {','.join(COLUMNS)}, with commas.")
+        raise NextstayError(f"{file}: begin it with the header {','.join(COLUMNS)}")
     for line in table:
         one, other, verdict = (line[column].strip() for column in COLUMNS)
         if verdict.lower() not in verdicts:
             raise NextstayError(
-                f"{file}, line {table.line_num}: the verdict is {verdict!r}. Write same, different or nothing."
+                f"{file}, line {table.line_num}: the verdict is {verdict!r}. Write same or different."
             )
         verdicts[verdict.lower()].append((one, other))
     return verdicts["same"], verdicts["different"]

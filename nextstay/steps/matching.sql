@@ -4,15 +4,31 @@ select count(*) from nextstay_raw.sources;
 -- name: hotels
 -- Oldest first, with the newest value that the source gave for each field.
 with mentions as (
-    select source, hotel_key, load_id from nextstay_raw.hotels
+    select
+        source,
+        hotel_key,
+        load_id
+    from nextstay_raw.hotels
     union
-    select source, hotel_key, load_id from nextstay_raw.reviews
+    select
+        source,
+        hotel_key,
+        load_id
+    from nextstay_raw.reviews
     union
-    select source, hotel_key, load_id from nextstay_raw.bookings
+    select
+        source,
+        hotel_key,
+        load_id
+    from nextstay_raw.bookings
 ),
 
 ages as (
-    select source, hotel_key, min(load_id) as first_load_id from mentions
+    select
+        source,
+        hotel_key,
+        min(load_id) as first_load_id
+    from mentions
     group by source, hotel_key
 ),
 
@@ -45,7 +61,10 @@ left join described on ages.source = described.source and ages.hotel_key = descr
 order by ages.first_load_id, ages.hotel_key collate "C";
 
 -- name: earlier
-select hotel_id, other_hotel_id from nextstay_state.hotel_pairs
+select
+    hotel_id,
+    other_hotel_id
+from nextstay_state.hotel_pairs
 where doubt is null;
 
 -- name: clear

@@ -79,12 +79,19 @@ def test_one_failing_property_is_reported_and_caught_up_with(collect, nightly, r
 
 
 def test_a_night_that_was_cut_short_is_resumed_where_it_stopped(collect, nightly, rapid):
-    rapid.script(THIRD_REVIEWS, answer(403))
-    assert "not approved" in collect()["message"]
+    rapid.script(THIRD_REVIEWS, answer(429, headers={"Retry-After": 100}))
+    assert "goes on from there" in collect(max_minutes=1)["message"]
     rapid.requests.clear()
     collect()
     assert next(path for path in rapid.paths() if "reviews" in path).startswith(THIRD_REVIEWS)
     assert nightly.texts() == rapid.texts()
+
+
+def test_an_account_that_may_not_read_reviews_is_not_asked_for_every_property(collect, rapid):
+    rapid.reviews |= {str(key): [] for key in range(7010, 7020)}
+    rapid.script("/v3/properties/70", *[answer(403)] * 15)
+    assert "not approved" in collect()["message"]
+    assert sum("reviews" in path for path in rapid.paths()) == 5
 
 
 def test_an_expired_link_restarts_the_search(collect, nightly, rapid):

@@ -70,6 +70,16 @@ def test_an_export_that_was_cut_short_and_a_missing_folder_are_reported(collect,
     assert len(nightly.texts()) == 20
 
 
+def test_a_file_whose_ids_start_again_does_not_replace_earlier_reviews(collect, nightly, tmp_path):
+    for month in ("april", "march"):
+        (tmp_path / f"{month}.csv").write_text(
+            f"review_id,{HEADER}1,{month} Inn,{month},2024-03-04,5,{month}\n"
+        )
+        load = collect()
+    assert load["status"] == "failed" and "review ids" in load["message"]
+    assert nightly.texts() == ["april"]
+
+
 def test_a_source_that_was_removed_is_collected_afresh(collect, nightly, tmp_path):
     export(tmp_path / "march.csv", 5)
     collect()

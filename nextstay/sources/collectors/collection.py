@@ -3,18 +3,19 @@
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from psycopg2.extensions import connection
 from psycopg2.extras import Json
 
 from nextstay.database import Database, Queries
 from nextstay.settings.collectors import Collector
 from nextstay.sources.directory import HotelDirectory
 from nextstay.sources.records import Record
-from nextstay.sources.store import hotel_directory, store
+from nextstay.sources.store import Load, hotel_directory, store
 
 SQL = Queries(__file__)
 PENDING_RECORDS = 20_000
@@ -78,21 +79,20 @@ class Collection:
 
     def flush(self, status: str = "ok", message: str | None = None) -> None:
         """The newest load's status is the collector's, so a collection ends with this."""
-        self.save(self._pending, self._pending_notes, status, message)
+        with self.saving(self._pending, self._pending_notes) as (session, load):
+            outcome = {"load_id": load.load_id, "status": status, "message": message}
+            session.cursor().execute(SQL["conclude"], outcome)
         self._pending, self._pending_notes, self._saved_at = [], {}, time.monotonic()
 
-    def save(
-        self,
-        batches: Iterable[Iterable[Record]],
-        notes: dict[str, Any],
-        status: str = "ok",
-        message: str | None = None,
-    ) -> None:
-        """Store the batches now, however long they are, as one load."""
+    @contextmanager
+    def saving(
+        self, batches: Iterable[Iterable[Record]], notes: dict[str, Any]
+    ) -> Iterator[tuple[connection, Load]]:
+        """Store the batches as one load. The block may check it, and add to `notes`, before the commit."""
         with closing(self.database.connect()) as session, session:
             load = store(session, self.source, self.name, batches)
-            outcome = {"load_id": load.load_id, "status": status, "message": message, "notes": Json(notes)}
-            session.cursor().execute(SQL["save"], self._keys | outcome)
+            yield session, load
+            session.cursor().execute(SQL["save_notes"], self._keys | {"notes": Json(notes)})
         self.notes |= notes
         self.counts.update(read=load.read, added=load.added, rejected=load.rejected)
 

@@ -12,7 +12,7 @@ import httpx
 from nextstay.settings.collectors import ExpediaCollector
 from nextstay.sources.collectors.addresses import is_same_site
 from nextstay.sources.collectors.collection import Collection, SourceFault
-from nextstay.sources.collectors.http import Http, Reply, Unavailable, joined, shown
+from nextstay.sources.collectors.http import Http, Reply, joined, shown
 from nextstay.sources.collectors.schema_org import content_key
 from nextstay.sources.records import BadRecord, Hotel, Record, Reject, Review, Scale
 from nextstay.sources.values.dates import parse_day
@@ -63,7 +63,7 @@ def collect(settings: ExpediaCollector, collection: Collection) -> int:
         for key in sorted(properties, key=lambda key: note(key)["asked_at"]):
             try:
                 reviews = rapid.reviews(key)
-            except Unavailable as fault:
+            except SourceFault as fault:
                 collection.faults.append(str(fault))
                 collection.add([], {f"property {key}": note(key) | {"asked_at": time.time()}})
                 if (failures := failures + 1) == FAILURES_IN_A_ROW:
@@ -112,7 +112,7 @@ class Rapid:
             raise SourceFault(f"{shown(self.base)} links to {shown(url)}, which is not sent the credentials")
         reply = self.http.get(url, REPLY_BYTES, {"Accept": "application/json"}, _is_whole)
         if reply.is_too_large:
-            raise Unavailable(f"{shown(url)} sent more than {REPLY_BYTES >> 20} MiB")
+            raise SourceFault(f"{shown(url)} sent more than {REPLY_BYTES >> 20} MiB")
         if reply.status not in (200, also):
             # The body is left out: that of a 401 repeats the key and the signature.
             advice = f": {ADVICE[reply.status]}" if reply.status in ADVICE else ""

@@ -19,10 +19,6 @@ LONGEST_RETRY_SECONDS = 120
 REDIRECTS = (301, 302, 303, 307, 308)
 
 
-class Unavailable(SourceFault):
-    """The host is down or busy, or its reply did not arrive whole."""
-
-
 @dataclass(frozen=True)
 class Reply:
     head: httpx.Response
@@ -97,7 +93,7 @@ class Http:
                     problem = "sent an empty or cut-off reply"
                 else:
                     return reply
-        raise Unavailable(f"{shown(url)} {problem}")
+        raise SourceFault(f"{shown(url)} {problem}")
 
     def _sleep(self, seconds: float) -> None:
         if time.monotonic() + seconds > self.collection.deadline:

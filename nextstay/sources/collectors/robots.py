@@ -5,7 +5,7 @@ from protego import Protego
 
 from nextstay.sources.collectors import addresses
 from nextstay.sources.collectors.collection import SourceFault
-from nextstay.sources.collectors.http import AGENT, REDIRECTS, Http, Unavailable, joined, shown
+from nextstay.sources.collectors.http import AGENT, REDIRECTS, Http, joined, shown
 
 ROBOTS_BYTES = 512 * 1024
 ROBOTS_REDIRECTS = 5
@@ -28,7 +28,7 @@ class Robots:
                 self.rules[file] = f"{fault}; without its robots.txt, no page of a site may be fetched"
         rules = self.rules[file]
         if isinstance(rules, str):
-            raise Unavailable(rules)
+            raise SourceFault(rules)
         delay = rules.crawl_delay(AGENT) or 0
         if not delay < 60 * self.http.settings.max_minutes:
             raise SourceFault(

@@ -91,7 +91,9 @@ class ReviewPage:
         )
 
     def _reviewed(self, review: Thing) -> str:
-        subject = self.parents.get(review) or review.thing("itemReviewed")
+        subject = review.thing("itemReviewed")
+        if subject not in self.keys:
+            subject = self.parents.get(review, subject)
         if subject in self.keys:
             return self.keys[subject]
         name = subject.text("name") or review.text("itemReviewed")

@@ -51,16 +51,18 @@ def collect(settings: SqlCollector, collection: Collection) -> int:
             )
         except Unreadable as refusal:
             raise SourceFault(str(refusal)) from None
-    understood = {
-        "scale": reading.scale or note.get("scale"),
-        "columns": note.get("columns", {})
-        | {
+    notes: dict[str, Any] = {}
+    with collection.saving([reading], notes):
+        columns = {
             field: header
             for field, header in reading.columns.items()
             if header in headers and (field in FIELDS or field.startswith(CRITERION))
-        },
-    }
-    collection.save([reading], {"query": position | understood})
+        }
+        understood = {
+            "scale": reading.scale or note.get("scale"),
+            "columns": note.get("columns", {}) | columns,
+        }
+        notes["query"] = position | understood
     return size
 
 
