@@ -13,7 +13,7 @@ OPEN_PATHS = ("/api/health", "/static/style.css", "/static/icon.svg")
 FORM_BYTES = 4096
 HEADERS = {
     # Even if a guest's text were ever left unescaped, it could run nothing and load nothing.
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",

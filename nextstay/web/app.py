@@ -36,8 +36,9 @@ def create_app(reader_url: str, token: str, airflow_url: str | None, mlflow_url:
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,
-        exception_handlers=dict.fromkeys([Refusal, RequestValidationError, HTTPException], _refuse),
     )
+    for kind in (Refusal, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)
     app.include_router(api.routes(recs))
     app.include_router(pages.routes(recs, airflow_url, mlflow_url), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

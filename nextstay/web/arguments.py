@@ -26,18 +26,26 @@ class Arguments(BaseModel):
 class ListArguments(Arguments):
     """The arguments of recs.recommend."""
 
-    guest_id: Text | None = Field(None, description="An unknown or missing guest gets a stranger's list.")
-    destination: Text | None = Field(None, description="Such as `Barcelona, Catalonia`, or `barcelona`.")
-    n: int = Field(10, ge=1, le=1000)
-    max_price: float | None = Field(None, ge=0, le=1e12)
-    priorities: Annotated[Text, AfterValidator(_priorities)] | None = Field(
-        None, description="JSON: a weight for each aspect.", examples=['{"cleanliness": 2, "value": 1}']
+    guest_id: Text | None = Field(
+        default=None, description="An unknown or missing guest gets a stranger's list."
     )
-    liked: list[Text] = Field([], max_length=100, description="A hotel's id; repeat it for several.")
-    exclude: list[Text] = Field([], max_length=1000, description="A hotel's id; repeat it for several.")
+    destination: Text | None = Field(
+        default=None, description="Such as `Barcelona, Catalonia`, or `barcelona`."
+    )
+    n: int = Field(default=10, ge=1, le=1000)
+    max_price: float | None = Field(default=None, ge=0, le=1e12)
+    priorities: Annotated[Text, AfterValidator(_priorities)] | None = Field(
+        default=None,
+        description="JSON: a weight for each aspect.",
+        examples=['{"cleanliness": 2, "value": 1}'],
+    )
+    liked: list[Text] = Field(default=[], max_length=100, description="A hotel's id; repeat it for several.")
+    exclude: list[Text] = Field(
+        default=[], max_length=1000, description="A hotel's id; repeat it for several."
+    )
     include_visited: bool = False
-    diversity: float = Field(0, ge=0, le=1)
-    model: Text | None = Field(None, description="A factor model's name, in place of the ranker.")
+    diversity: float = Field(default=0, ge=0, le=1)
+    model: Text | None = Field(default=None, description="A factor model's name, in place of the ranker.")
 
     def for_sql(self) -> dict[str, Any]:
         return self.model_dump() | {"liked": self.liked or None, "exclude": self.exclude or None}
@@ -48,14 +56,14 @@ class HotelArguments(Arguments):
 
 
 class PairArguments(HotelArguments):
-    guest_id: Text | None = Field(None, description="An unknown or missing guest is a stranger.")
+    guest_id: Text | None = Field(default=None, description="An unknown or missing guest is a stranger.")
 
 
 class Search(Arguments):
-    q: Text | None = Field(None, description="Words that must all occur in the name.")
-    limit: int = Field(100, ge=1, le=1000)
-    offset: int = Field(0, ge=0, le=10**9)
+    q: Text | None = Field(default=None, description="Words that must all occur in the name.")
+    limit: int = Field(default=100, ge=1, le=1000)
+    offset: int = Field(default=0, ge=0, le=10**9)
 
 
 class HotelSearch(Search):
-    destination: Text | None = Field(None, description="As `/api/destinations` spells it.")
+    destination: Text | None = Field(default=None, description="As `/api/destinations` spells it.")

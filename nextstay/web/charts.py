@@ -26,7 +26,7 @@ class Chart:
 def chart(
     names: Mapping[int, str], series: Mapping[str, Mapping[int, float | None]], levels: Sequence[float] = ()
 ) -> Chart | None:
-    """`names` and each series are keyed by a step, such as a month's number. None if there is nothing to draw."""
+    """`names` and each series are keyed by a step, such as a month's number. None without any value."""
     known = {
         line: {step: value for step, value in sorted(values.items()) if value is not None}
         for line, values in series.items()
@@ -60,5 +60,5 @@ def chart(
 
 
 def _round_levels(low: float, high: float) -> list[float]:
-    step = next((step for step in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if high - low < 3 * step), 1)
+    step = next((step for step in (0.05, 0.1, 0.2, 0.5) if high - low < 3 * step), 1)
     return [step * count for count in range(math.ceil(low / step) - 1, math.floor(high / step) + 2)]

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 import psycopg2
+from psycopg2.errors import InvalidParameterValue
 from psycopg2.extras import RealDictCursor
 from sqlalchemy import create_engine
 from sqlalchemy.exc import SQLAlchemyError
@@ -45,7 +46,7 @@ class Snapshot:
     def rows(self, query: str, /, **parameters: Any) -> list[Row]:
         try:
             self._statements.execute(query, parameters or None)
-        except psycopg2.DataError as error:
+        except InvalidParameterValue as error:
             # The functions in `recs` check their own arguments, and name the one at fault.
             message = " ".join(filter(None, [error.diag.message_primary, error.diag.message_hint]))
             raise Refusal(422, message, error.diag.column_name) from None
@@ -59,11 +60,11 @@ class Snapshot:
 
     def hotels(self, q: str | None, destination: str | None, limit: int, offset: int = 0) -> list[Row]:
         return self.rows(
-            SQL["hotels"], q=q, words=patterns(q), destination=destination, limit=limit, offset=offset
+            SQL["hotels"], q=q, words=patterns(q), destination=destination, most=limit, skipped=offset
         )
 
     def destinations(self, q: str | None, limit: int, offset: int = 0) -> list[Row]:
-        return self.rows(SQL["destinations"], words=patterns(q), limit=limit, offset=offset)
+        return self.rows(SQL["destinations"], words=patterns(q), most=limit, skipped=offset)
 
     def similar_hotels(self, hotel_id: str) -> list[Row]:
         return self.rows(SQL["similar_hotels"], hotel_id=hotel_id)
@@ -107,7 +108,7 @@ class Recs:
                 if needs_release and snapshot.release_id is None:
                     raise NoRelease
                 yield snapshot
-        except psycopg2.ProgrammingError:
-            raise
+        except (psycopg2.ProgrammingError, psycopg2.DataError):
+            raise  # A fault in the SQL, which must not pass for an outage.
         except (psycopg2.Error, SQLAlchemyError):
             raise Refusal(503, "The database is down or busy. Try again in a moment.") from None

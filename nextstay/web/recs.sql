@@ -1,22 +1,24 @@
 -- name: begin
-set transaction isolation level repeatable read, read only;
+set local transaction_isolation = 'repeatable read';
+set local transaction_read_only = 'on';
 set local statement_timeout = '15s';
 select * from recs.releases
 where is_current;
 
 -- name: recommend
-select * from recs.recommend(
-    guest_id => %(guest_id)s,
-    destination => %(destination)s,
-    n => %(n)s,
-    max_price => %(max_price)s,
-    priorities => %(priorities)s,
-    liked => %(liked)s,
-    exclude => %(exclude)s,
-    include_visited => %(include_visited)s,
-    diversity => %(diversity)s,
-    model => %(model)s
-)
+select * from
+    recs.recommend(
+        guest_id => %(guest_id)s,
+        destination => %(destination)s,
+        n => %(n)s,
+        max_price => %(max_price)s,
+        priorities => %(priorities)s,
+        liked => %(liked)s,
+        exclude => %(exclude)s,
+        include_visited => %(include_visited)s,
+        diversity => %(diversity)s,
+        model => %(model)s
+    )
 order by rank;
 
 -- name: predict
@@ -46,7 +48,7 @@ where
         ilike all(%(words)s::text[])
     )
 order by review_count desc, hotel_id asc
-limit %(limit)s offset %(offset)s;
+limit %(most)s offset %(skipped)s;
 
 -- name: destinations
 select * from (
@@ -60,7 +62,7 @@ select * from (
 ) as destinations
 where regexp_replace(normalize(destination, nfd), '[\u0300-\u036f]', '', 'g') ilike all(%(words)s::text[])
 order by review_count desc, destination asc
-limit %(limit)s offset %(offset)s;
+limit %(most)s offset %(skipped)s;
 
 -- name: similar_hotels
 select

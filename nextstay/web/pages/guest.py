@@ -18,12 +18,12 @@ SHARED_TERM = "competition"
 def gather(now: Snapshot, guest_id: str, destination: str) -> dict[str, Any]:
     guests = now.rows(SQL["guest"], guest_id=guest_id)
     if not guests:
-        raise Refusal(404, "This release has no such guest. Search for them by your own key.")
+        raise Refusal(404, "This release has no such guest.")
     by_model = groupby(now.rows(SQL["model_lists"], guest_id=guest_id), itemgetter("model"))
     shown = {
         "guest": guests[0],
         "destination": destination,
-        "stays": now.rows(SQL["stays"], guest_id=guest_id, limit=STAYS_SHOWN),
+        "stays": now.rows(SQL["stays"], guest_id=guest_id, most=STAYS_SHOWN),
         "model_lists": {model: list(rows) for model, rows in by_model},
         **listing(now, ListArguments(guest_id=guest_id, destination=destination or None)),
     }

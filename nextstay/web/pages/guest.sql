@@ -16,15 +16,14 @@ select
     hotels.hotel_name,
     hotels.destination,
     (
-        select left(reviews.text, 300) from recs.reviews
+        select min(left(reviews.text, 300)) from recs.reviews
         where reviews.review_id = newest.review_id
-        limit 1
     ) as excerpt
 from (
     select * from recs.stays
     where guest_id = %(guest_id)s
     order by stayed_on desc nulls last, hotel_id asc
-    limit %(limit)s
+    limit %(most)s
 ) as newest
 inner join recs.hotels using (hotel_id)
 order by newest.stayed_on desc nulls last, newest.hotel_id asc;

@@ -15,7 +15,7 @@ def gather(now: Snapshot, hotel_id: str) -> dict[str, Any]:
     keys = {"hotel_id": hotel["hotel_id"], "destination": hotel["destination"]}
     months = {
         12 * row["month"].year + row["month"].month: row
-        for row in now.rows(SQL["months"], limit=MONTHS_SHOWN, **keys)
+        for row in now.rows(SQL["months"], most=MONTHS_SHOWN, **keys)
     }
     names = {step: f"{row['month']:%b %Y}" for step, row in months.items()}
 

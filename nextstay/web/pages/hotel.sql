@@ -19,15 +19,14 @@ order by mentions desc, aspect asc;
 select * from recs.hotel_months
 where hotel_id = %(hotel_id)s
 order by month desc
-limit %(limit)s;
+limit %(most)s;
 
 -- name: reviews
 select
     newest.*,
     (
-        select left(reviews.text, 500) from recs.reviews
+        select min(left(reviews.text, 500)) from recs.reviews
         where reviews.review_id = newest.review_id
-        limit 1
     ) as excerpt
 from (
     select

@@ -34,7 +34,7 @@ def gather(
 
     models: dict[str, dict[str, float]] = defaultdict(dict)
     history: dict[tuple[str, str], dict[int, float | None]] = defaultdict(dict)
-    for row in now.rows(SQL["metrics"], release_id=wanted, metrics=list(METRICS), limit=RELEASES_CHARTED):
+    for row in now.rows(SQL["metrics"], release_id=wanted, metrics=list(METRICS), most=RELEASES_CHARTED):
         history[row["metric"], row["model"]][row["release_id"]] = row["value"]
         if row["release_id"] == wanted:
             models[row["model"]][row["metric"]] = row["value"]

@@ -8,7 +8,7 @@ select * from recs.model_metrics
 where
     metric = any(%(metrics)s)
     and value <> 'NaN'
-    and release_id between %(release_id)s - %(limit)s and %(release_id)s
+    and %(release_id)s - release_id between 0 and %(most)s
     and (status <> 'experiment' or release_id = %(release_id)s);
 
 -- name: checks

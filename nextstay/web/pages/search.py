@@ -14,7 +14,7 @@ def gather(now: Snapshot, q: str) -> dict[str, Any]:
         "q": q,
         "limit": limit,
         "totals": None if q else now.rows(SQL["totals"])[0],
-        "guests": now.rows(SQL["guests"], q=q, words=patterns(q), limit=limit),
+        "guests": now.rows(SQL["guests"], q=q, words=patterns(q), most=limit),
         "hotels": now.hotels(q or None, None, limit),
         "destinations": now.destinations(q, limit),
     }

@@ -14,4 +14,4 @@ select
 from recs.guests
 where %(q)s in (guest_id, guest_key) or guest_key ilike all(%(words)s::text[])
 order by %(q)s in (guest_id, guest_key) desc, review_count desc, guest_id asc
-limit %(limit)s;
+limit %(most)s;
