@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Self
+from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ SPAN = pd.DateOffset(months=3)
 CUTOFF = 10
 MIN_STAYS_EACH_SIDE = 50
 RESAMPLES = 1000
+BINS = 10
 
 
 def backtest_day(history: History) -> date | None:
@@ -41,6 +42,12 @@ def interval(values: FloatArray, seed: int = 0) -> tuple[float, float]:
     draws = np.random.default_rng(seed).multinomial(len(values), counts / len(values), RESAMPLES)
     low, high = np.quantile(draws @ levels / len(values), [0.025, 0.975])
     return float(low), float(high)
+
+
+@runtime_checkable
+class ConfidencePredictor(Protocol):
+    def predict_confidence(self, guests: IntArray, hotels: IntArray) -> FloatArray:
+        """The chance that each pair's rating is 4 or more."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +102,8 @@ class Backtest:
         figures = self._ranking(model) if len(self.queries) else {}
         if isinstance(model, RatingPredictor) and len(self.ratings):
             figures |= self.rating_errors(model)
+            if isinstance(model, ConfidencePredictor):
+                figures["calibration_error"] = self.calibration_error(model)
         return figures
 
     def _ranking(self, model: Recommender) -> dict[str, float]:
@@ -105,6 +114,12 @@ class Backtest:
                 figures[name] = float(values.mean())
                 figures[f"{name}_low"], figures[f"{name}_high"] = interval(values)
         return figures
+
+    def calibration_error(self, model: ConfidencePredictor) -> float:
+        """The widest gap between confidence and the share who liked the hotel, over ten equally full bins."""
+        confidence = model.predict_confidence(self.ratings["guest"].to_numpy(), self.ratings["hotel"].to_numpy())
+        gaps = (confidence - (self.ratings["rating"].to_numpy() >= LIKED))[np.argsort(confidence, kind="stable")]
+        return max(abs(float(part.mean())) for part in np.array_split(gaps, min(BINS, len(gaps))))
 
     def rating_errors(self, model: RatingPredictor) -> dict[str, float]:
         """RMSE of the expected rating, and MAE of the median where the model has one."""

@@ -72,3 +72,6 @@ class Ranker:
 
     def predict_median(self, guests: IntArray, hotels: IntArray) -> FloatArray:
         return self.odds_.median(guests, hotels)
+
+    def predict_confidence(self, guests: IntArray, hotels: IntArray) -> FloatArray:
+        return self.odds_.confidence(guests, hotels)

@@ -4,10 +4,10 @@ create type nextstay_releases.profile as (
     vector real[], destination_vector real[], seeds integer[], seed_weights real[], odds real[]
 );
 
-create function nextstay_releases.refuse(problem text, way_out text) returns integer
+create function nextstay_releases.refuse(argument text, problem text, way_out text) returns integer
 language plpgsql stable as $$
 begin
-    raise invalid_parameter_value using message = problem, hint = way_out;
+    raise invalid_parameter_value using message = problem, hint = way_out, column = argument;
 end
 $$;
 
@@ -16,7 +16,7 @@ language plpgsql stable as $$
 begin
     return coalesce(
         (select release_id from nextstay_state.pointer),
-        nextstay_releases.refuse('There is no release yet.', 'Publish one with `nextstay run`.')
+        nextstay_releases.refuse('', 'There is no release yet.', 'Publish one with `nextstay run`.')
     );
 end
 $$;
@@ -40,7 +40,7 @@ language plpgsql stable strict as $$
 begin
     return coalesce(
         (select hotel from nextstay_releases.hotel_ids where release_id = release and hotel_id = id),
-        nextstay_releases.refuse(format('There is no hotel %L.', left(id, 100)), 'recs.hotels lists their ids.')
+        nextstay_releases.refuse('hotel_id', format('There is no hotel %L.', left(id, 100)), 'recs.hotels lists their ids.')
     );
 end
 $$;
@@ -72,7 +72,7 @@ begin
     if cardinality(matches) = 1 then
         return matches[1];
     elsif cardinality(matches) > 1 then
-        return nextstay_releases.refuse(format('%L could be any of: %s.', given, names), 'Give the full name.');
+        return nextstay_releases.refuse('destination', format('%L could be any of: %s.', given, names), 'Give the full name.');
     end if;
     -- Nearest by shared pairs of letters, which needs no extension.
     select string_agg(name, '; ') into names
@@ -87,6 +87,7 @@ begin
         limit 3
     ) as nearest;
     return nextstay_releases.refuse(
+        'destination',
         format('There is no destination %L.', left(given, 100)) || coalesce(' The nearest are: ' || names || '.', ''),
         'recs.hotels lists every destination.'
     );
@@ -230,57 +231,53 @@ begin
 end
 $$;
 
--- The chance of at least so many stars.
-create function nextstay_releases.chance(guest real[], hotel real[], stars integer) returns real
+-- The mean of a value for each number of stars, under a guest's and a hotel's odds.
+create function nextstay_releases.expectation(guest real[], hotel real[], by_stars integer[]) returns real
 language plpgsql immutable strict parallel safe as $$
 declare
+    skipped integer := case when guest[1] = 0 then 5 else 0 end;
+    odds double precision;
     total double precision := 0;
-    enough double precision;
+    weighted double precision := 0;
 begin
-    for star in reverse 5..1 loop
-        total := total + guest[star]::double precision * hotel[star];
-        if star = stars then
-            enough := total;
-        end if;
+    for stars in 1..5 loop
+        odds := guest[skipped + stars]::double precision * hotel[skipped + stars];
+        total := total + odds;
+        weighted := weighted + odds * by_stars[stars];
     end loop;
-    return enough / total;
+    return weighted / total;
 end
 $$;
 
 create function nextstay_releases.expected_rating(guest real[], hotel real[]) returns real
-language plpgsql immutable strict parallel safe as $$
-declare
-    total double precision := 0;
-    stars double precision := 0;
-begin
-    for star in 1..5 loop
-        total := total + guest[star]::double precision * hotel[star];
-        stars := stars + guest[star]::double precision * hotel[star] * star;
-    end loop;
-    return stars / total;
-end
-$$;
+language sql immutable parallel safe
+return nextstay_releases.expectation(guest, hotel, '{1, 2, 3, 4, 5}');
+
+create function nextstay_releases.confidence(guest real[], hotel real[]) returns real
+language sql immutable parallel safe
+return nextstay_releases.expectation(guest, hotel, '{0, 0, 0, 1, 1}');
 
 -- What a visitor's priorities add to each hotel's score, with the claim of the one that adds most.
-create function nextstay_releases.priority_scores(release integer, priorities jsonb)
+create function nextstay_releases.priority_scores(release integer, priorities jsonb, low integer, high integer)
 returns table (hotel integer, score double precision, claim text)
 language plpgsql stable strict as $$
 declare
     given record;
 begin
     if jsonb_typeof(priorities) <> 'object' then
-        perform nextstay_releases.refuse('priorities is not a JSON object.', 'Write {"cleanliness": 2, "value": 1}.');
+        perform nextstay_releases.refuse('priorities', 'priorities is not a JSON object.', 'Write {"cleanliness": 2, "value": 1}.');
     end if;
     for given in select * from jsonb_each(priorities) loop
         if jsonb_typeof(given.value) <> 'number' or given.value not between '0' and '10' then
             perform nextstay_releases.refuse(
+                'priorities',
                 format('The priority %L is not a number from 0 to 10.', left(given.key, 100)),
                 'Write {"cleanliness": 2, "value": 1}.'
             );
         elsif not exists (
             select from nextstay_releases.hotel_strengths where release_id = release and priority = lower(given.key)
         ) then
-            perform nextstay_releases.refuse(format('There is no priority %L.', left(given.key, 100)), coalesce(
+            perform nextstay_releases.refuse('priorities', format('There is no priority %L.', left(given.key, 100)), coalesce(
                 (
                     select 'Choose from: ' || string_agg(distinct priority, ', ') || '.'
                     from nextstay_releases.hotel_strengths where release_id = release
@@ -296,9 +293,12 @@ begin
         (array_agg(parts.claim order by parts.part desc) filter (where parts.part > 0 and parts.claim is not null))[1]
     from (
         select strengths.hotel, 0.5 * wanted.value::double precision * strengths.strength as part, strengths.claim
-        from jsonb_each(priorities) as wanted
-        inner join nextstay_releases.hotel_strengths as strengths
-            on strengths.release_id = release and strengths.priority = lower(wanted.key)
+        from jsonb_each(priorities) as wanted, nextstay_releases.ranker_hotels as hotels, lateral (
+            select * from nextstay_releases.hotel_strengths as stored
+            where stored.release_id = release and stored.priority = lower(wanted.key) and stored.hotel = hotels.hotel
+            offset 0
+        ) as strengths
+        where hotels.release_id = release and hotels.destination between low and high
     ) as parts
     group by parts.hotel;
 end
@@ -343,7 +343,7 @@ create function nextstay_releases.factors_of(release integer, who integer, name 
 language plpgsql stable as $$
 begin
     if not exists (select from nextstay_releases.hotel_factors where release_id = release and model = name) then
-        perform nextstay_releases.refuse(format('There is no factor model %L.', left(name, 100)), (
+        perform nextstay_releases.refuse('model', format('There is no factor model %L.', left(name, 100)), (
             select concat_ws(', ', 'Choose from: ranker', string_agg(distinct model, ', ')) || '.'
             from nextstay_releases.hotel_factors where release_id = release
         ));
@@ -395,7 +395,7 @@ begin
         (row_number() over (order by stored.place))::integer,
         shown.hotel_id, shown.hotel_key, shown.hotel_name, shown.destination, list.scores[stored.place],
         nextstay_releases.expected_rating(own_odds, shown.odds),
-        nextstay_releases.chance(own_odds, shown.odds, 4),
+        nextstay_releases.confidence(own_odds, shown.odds),
         nextstay_releases.reason(
             (select claim from nextstay_releases.ranker_causes where release_id = release and cause = list.hotel_causes[stored.place]),
             (select claim from nextstay_releases.ranker_causes where release_id = release and cause = list.destination_causes[stored.place]),

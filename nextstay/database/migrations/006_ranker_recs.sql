@@ -12,7 +12,8 @@ declare
     who integer;
     admired integer[];
     barred integer[];
-    only_place integer;
+    low integer;
+    high integer;
     profile nextstay_releases.profile;
     own_factors real[];
     pool integer[];
@@ -21,15 +22,16 @@ declare
     places integer[];
 begin
     if n not between 1 and 10000 then
-        perform nextstay_releases.refuse(format('n is %s.', n), 'Ask for 1 to 10000 hotels.');
+        perform nextstay_releases.refuse('n', format('n is %s.', n), 'Ask for 1 to 10000 hotels.');
     elsif diversity not between 0 and 1 or (diversity > 0 and n > 50) then
-        perform nextstay_releases.refuse('diversity is out of range.', 'Give 0 to 1, for at most 50 hotels.');
+        perform nextstay_releases.refuse('diversity', 'diversity is out of range.', 'Give 0 to 1, for at most 50 hotels.');
     elsif cardinality(liked) > 1000 then
-        perform nextstay_releases.refuse('liked has too many hotels.', 'Give at most 1000.');
+        perform nextstay_releases.refuse('liked', 'liked has too many hotels.', 'Give at most 1000.');
     end if;
     release := nextstay_releases.current_release();
     who := nextstay_releases.guest_number(release, guest_id);
-    only_place := nextstay_releases.destination_number(release, destination);
+    low := coalesce(nextstay_releases.destination_number(release, destination), 0);
+    high := case when destination is null then 2147483647 else low end;
     admired := nextstay_releases.hotel_numbers(release, liked);
     barred := nextstay_releases.hotel_numbers(release, excluded)
         || array(select hotel from nextstay_releases.withdrawn_hotels)
@@ -40,13 +42,13 @@ begin
     if model_name is not null then
         own_factors := nextstay_releases.factors_of(release, who, model_name);
         if own_factors is not null and cardinality(admired) > 0 then
-            perform nextstay_releases.refuse('A factor model cannot use liked.', 'Leave out model or liked.');
+            perform nextstay_releases.refuse('liked', 'A factor model cannot use liked.', 'Leave out model or liked.');
         end if;
     end if;
 
     with parts as (
         select scored.hotel, scored.score, null as claim, true as is_scored
-        from nextstay_releases.scores(release, profile, coalesce(only_place, 0), coalesce(only_place, 2147483647)) as scored
+        from nextstay_releases.scores(release, profile, low, high) as scored
         where own_factors is null
         union all
         select hotel, dot.product, null, true
@@ -55,9 +57,9 @@ begin
         cross join nextstay_releases.dot(own_factors, factors)
         where
             own_factors is not null and release_id = release and model = model_name
-            and hotels.destination between coalesce(only_place, 0) and coalesce(only_place, 2147483647)
+            and hotels.destination between low and high
         union all
-        select *, false from nextstay_releases.priority_scores(release, priorities)
+        select *, false from nextstay_releases.priority_scores(release, priorities, low, high)
     ),
     best as (
         select hotel, score, claim
@@ -94,7 +96,7 @@ begin
         listed := pool[places[rank]];
         total := scores[places[rank]];
         if own_factors is null then
-            reason := nextstay_releases.live_reason(release, profile, listed, claims[places[rank]], only_place is null);
+            reason := nextstay_releases.live_reason(release, profile, listed, claims[places[rank]], destination is null);
         else
             select nextstay_releases.reason(claims[places[rank]], null, 'ranked by ' || model_name, figures, 0)
             into reason from nextstay_releases.ranker_hotels where release_id = release and hotel = listed;
@@ -123,7 +125,7 @@ language sql stable security definer set search_path = pg_catalog, pg_temp as $$
     select
         ranked.place, shown.hotel_id, shown.hotel_name, shown.destination, ranked.total,
         nextstay_releases.expected_rating(ranked.guest_odds, shown.odds),
-        nextstay_releases.chance(ranked.guest_odds, shown.odds, 4),
+        nextstay_releases.confidence(ranked.guest_odds, shown.odds),
         ranked.reason, ranked.is_personalised, shown.hotel_key, ranked.release
     from nextstay_releases.ranked(
         guest_id, destination, coalesce(n, 10), max_price, nullif(priorities, 'null'), liked, exclude,
@@ -151,9 +153,11 @@ language sql stable security definer set search_path = pg_catalog, pg_temp as $$
         nextstay_releases.expected_rating(guests.odds, hotels.odds),
         (
             select max(stars) from generate_series(1, 5) as stars
-            where nextstay_releases.chance(guests.odds, hotels.odds, stars) > 0.5
+            where nextstay_releases.expectation(
+                guests.odds, hotels.odds, array_fill(0, array[stars - 1]) || array_fill(1, array[6 - stars])
+            ) > 0.5
         ),
-        nextstay_releases.chance(guests.odds, hotels.odds, 4)
+        nextstay_releases.confidence(guests.odds, hotels.odds)
     from nextstay_releases.ranker_guests as guests, nextstay_releases.ranker_hotels as hotels
     where
         guests.release_id = (select nextstay_releases.current_release())
