@@ -12,6 +12,7 @@ import pytest
 from models_ml import threads
 from models_ml.baselines import Offsets, RecentPopularity
 from models_ml.history import UNKNOWN
+from models_ml.peers import Ease, ImplicitAls
 from models_ml.ranker.model import Ranker
 from models_ml.recommender import RatingPredictor, Recommender, Unsupported
 from models_ml.top_n import top_n
@@ -23,6 +24,8 @@ RECOMMENDERS = {
     "popularity": RecentPopularity(),
     "offsets": Offsets(),
     "ranker": Ranker(),
+    "ease": Ease(),
+    "implicit_als": ImplicitAls(),
     **configure(PapersSettings()),
 }
 
@@ -89,7 +92,9 @@ def test_a_guest_without_stays_is_a_stranger(model):
     assert newcomer == pytest.approx(stranger, abs=1e-5)
 
 
-def test_it_prefers_hotels_that_guests_liked(model):
+def test_it_shows_a_stranger_hotels_that_guests_liked(model):
+    if isinstance(model, Ease | ImplicitAls):
+        pytest.skip("the peers score only from a guest's own stays")
     liked = (HISTORY.stays["rating"] >= 4).groupby(HISTORY.stays["hotel"]).sum()
     assert pd.Series(model.score(np.array([UNKNOWN]))[0]).corr(liked, "spearman") > 0.3
 

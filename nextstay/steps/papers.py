@@ -1,14 +1,13 @@
 """One of the papers' recommenders: backtested, refitted on everything, and listed for every named guest."""
 
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from models_ml.arrays import IntArray
 from models_ml.factorization.als import AlsWr
 from models_ml.factorization.factors import FactorModel
 from models_ml.factorization.nmf import Nmf
@@ -25,6 +24,7 @@ from nextstay.settings.papers import PapersSettings
 
 SQL = Queries(__file__)
 LIST_LENGTH = 10
+PLACE = {"hotels": np.int32, "predicted_ratings": np.float32, "fallbacks": np.bool_}
 
 
 def configure(settings: PapersSettings) -> dict[str, Any]:
@@ -55,11 +55,12 @@ def prepared(night: Night, history: History, clusters: str = "clusters") -> Hist
 def train(night: Night, name: str) -> str:
     model = configure(night.settings.papers)[name]
     figures = _backtest(night, model)
-    history = prepared(night, night.history)
-    model.fit(history)
+    history = _without_withdrawn(night, prepared(night, night.history))
+    places = _list_hotels(model.fit(history), history)
+    figures |= _coverage(places)
     parameters = pd.json_normalize(asdict(model)).iloc[0].to_dict()
     with night.model_run(name, parameters) as run:
-        figures |= _write_lists(night, name, model, history)
+        _write_lists(night, name, places)
         if isinstance(model, FactorModel):
             _write_factors(night, name, model)
         run.log_metrics(figures)
@@ -67,6 +68,13 @@ def train(night: Night, name: str) -> str:
         f"NDCG@10 in destination {figures['ndcg_destination']:.3f}, " if "ndcg_destination" in figures else ""
     )
     return f"{tested}fell back for {figures['fallback_share_of_places']:.1%} of places"
+
+
+def _without_withdrawn(night: Night, history: History) -> History:
+    """The view hides withdrawn hotels too, but has none to put in their places."""
+    withdrawn = night.database.frame(SQL["withdrawn"], release_id=night.release_id)["hotel"]
+    is_listed = history.hotels["is_listed"] & ~np.isin(np.arange(history.n_hotels), withdrawn)
+    return replace(history, hotels=history.hotels.assign(is_listed=is_listed))
 
 
 def _backtest(night: Night, model: RatingModel) -> dict[str, float]:
@@ -81,23 +89,39 @@ def _backtest(night: Night, model: RatingModel) -> dict[str, float]:
     return figures
 
 
-def _write_lists(night: Night, name: str, model: RatingModel, history: History) -> dict[str, float]:
-    guests = np.arange(history.n_guests)
-    lists = top_n(model, history, guests, LIST_LENGTH).hotels
-    is_filled = lists != UNKNOWN
-    owners, hotels = np.nonzero(is_filled)[0], lists[is_filled]
-    if not len(hotels):
+def _list_hotels(model: RatingModel, history: History) -> np.ndarray:
+    """Guests by places, each a record with the fields of PLACE."""
+    hotels = top_n(model, history, np.arange(history.n_guests), LIST_LENGTH).hotels
+    is_filled = hotels != UNKNOWN
+    if not is_filled.any():
         raise Unsupported("no listed hotel is new to any guest")
-    is_fallback = model.falls_back(owners, hotels)
-    starts: IntArray = np.r_[0, is_filled.sum(axis=1).cumsum()]
-    places = {"hotels": hotels, "predicted_ratings": model.predict(owners, hotels), "fallbacks": is_fallback}
-    columns = {column: pa.ListArray.from_arrays(starts, values) for column, values in places.items()}
-    night.write("model_lists", pa.table({"guest": guests, **columns}), model=name)
+    pairs = np.nonzero(is_filled)[0], hotels[is_filled]
+    places = np.zeros(hotels.shape, list(PLACE.items()))
+    places["hotels"] = hotels
+    places["predicted_ratings"][is_filled] = model.predict(*pairs).round(2)
+    places["fallbacks"][is_filled] = model.falls_back(*pairs)
+    return places
+
+
+def _coverage(places: np.ndarray) -> dict[str, float]:
+    is_filled = places["hotels"] != UNKNOWN
     return {
         "guests_listed": is_filled.any(axis=1).sum(),
-        "fallback_share_of_places": is_fallback.mean(),
-        "fallback_share_of_guests": 1 - len(np.unique(owners[~is_fallback])) / len(guests),
+        "fallback_share_of_places": places["fallbacks"][is_filled].mean(),
+        "fallback_share_of_guests": (places["fallbacks"] == is_filled).all(axis=1).mean(),
     }
+
+
+def _write_lists(night: Night, name: str, places: np.ndarray) -> None:
+    """Each distinct list once, and which of them each guest has."""
+    as_bytes = places.view(f"V{places[0].nbytes}").ravel()
+    _, firsts, numbers = np.unique(as_bytes, return_index=True, return_inverse=True)
+    lists = places[firsts]
+    is_filled = lists["hotels"] != UNKNOWN
+    starts = np.r_[0, is_filled.sum(axis=1).cumsum()]
+    columns = {column: pa.ListArray.from_arrays(starts, lists[column][is_filled]) for column in PLACE}
+    night.write("model_lists", pa.table({"list": np.arange(len(lists)), **columns}), model=name)
+    night.write("guest_model_lists", pa.table({"guest": np.arange(len(places)), "list": numbers}), model=name)
 
 
 def _write_factors(night: Night, name: str, model: FactorModel) -> None:

@@ -70,13 +70,14 @@ def test_each_model_reports_its_backtest_and_how_often_it_fell_back(trained):
 
 @pytest.mark.parametrize("model", ["nmf", "als_pwra"])
 def test_the_stored_factors_give_the_stored_ratings(trained, model):
-    guests, hotels, lists = (
+    guests, hotels, lists, owners = (
         stored(trained, table).query("model == @model", local_dict={"model": model})
-        for table in ("guest_factors", "hotel_factors", "model_lists")
+        for table in ("guest_factors", "hotel_factors", "model_lists", "guest_model_lists")
     )
+    lists = lists.set_index("list").loc[owners["list"]]
     products = np.stack(guests["factors"]) @ np.stack(hotels["factors"]).T
     listed = np.take_along_axis(products, np.stack(lists["hotels"]), axis=1)
-    assert np.allclose(listed.clip(1, 5), np.stack(lists["predicted_ratings"]), atol=1e-4)
+    assert np.allclose(listed.clip(1, 5), np.stack(lists["predicted_ratings"]), atol=0.0051)
 
 
 def test_clusters_and_value_tiers_are_in_recs(trained):
@@ -89,19 +90,22 @@ def test_clusters_and_value_tiers_are_in_recs(trained):
     assert ratings["good value"] > ratings["poor value"]
 
 
-def test_a_withdrawn_hotel_leaves_the_lists_at_once_and_no_gap(copy):
+def test_a_withdrawn_hotel_leaves_the_lists_at_once_and_is_replaced_by_the_next_run(copy):
     query = f"{LISTS} where model = 'nmf' and guest_id = 'own:G00001' order by rank"
     before = copy.database.frame(query)["hotel_id"].tolist()
     copy.database.execute("insert into nextstay_state.withdrawals values (%(id)s)", id=before[0])
     after = copy.database.frame(query)
     assert (after["hotel_id"].tolist(), after["rank"].tolist()) == (before[1:], list(range(1, 10)))
+    papers.train(copy, "nmf")
+    refilled = copy.database.frame(query)["hotel_id"].tolist()
+    assert (refilled[:9], len(refilled)) == (before[1:], 10)
 
 
 def test_running_a_step_again_changes_nothing(copy):
-    before = stored(copy, "model_lists")
+    before = copy.database.frame(f"{LISTS} order by 1, 2, 3")
     clusters.assign(copy)
     papers.train(copy, "composite")
-    pd.testing.assert_frame_equal(stored(copy, "model_lists"), before)
+    pd.testing.assert_frame_equal(copy.database.frame(f"{LISTS} order by 1, 2, 3"), before)
 
 
 def test_the_backtest_ignores_todays_clusters(copy):

@@ -1,13 +1,21 @@
 -- The recommenders of Ebadi 2016 and Leal et al. 2017.
 
--- The three arrays run in parallel, best first.
+-- Most guests wrote one review, so many share a list. The three arrays run in parallel, best first.
 create table nextstay_releases.model_lists (
     release_id integer not null,
-    guest integer not null,
+    list integer not null,
     model text collate "C" not null,
     hotels integer[] not null,
     predicted_ratings real[] not null,
     fallbacks boolean[] not null,
+    primary key (release_id, model, list)
+);
+
+create table nextstay_releases.guest_model_lists (
+    release_id integer not null,
+    guest integer not null,
+    list integer not null,
+    model text collate "C" not null,
     primary key (release_id, guest, model)
 );
 
@@ -39,8 +47,9 @@ select
     places.is_fallback,
     guests.guest_key,
     hotels.hotel_key
-from nextstay_releases.model_lists
-inner join nextstay_releases.guests on model_lists.release_id = guests.release_id and model_lists.guest = guests.guest
+from nextstay_releases.guests
+inner join nextstay_releases.guest_model_lists using (release_id, guest)
+inner join nextstay_releases.model_lists using (release_id, model, list)
 cross join
     lateral (
         -- Ranked after withdrawals are taken out, so that they leave no gap.
@@ -54,8 +63,8 @@ cross join
             with ordinality as stored (hotel, predicted_rating, is_fallback, place)
         where stored.hotel not in (select withdrawn_hotels.hotel from nextstay_releases.withdrawn_hotels)
     ) as places
-inner join nextstay_releases.hotels on model_lists.release_id = hotels.release_id and places.hotel = hotels.hotel
-where model_lists.release_id = (select pointer.release_id from nextstay_state.pointer);
+inner join nextstay_releases.hotels on guests.release_id = hotels.release_id and places.hotel = hotels.hotel
+where guests.release_id = (select pointer.release_id from nextstay_state.pointer);
 
 comment on view recs.model_recommendations is
 'One row per model, named guest and rank, for the models of Ebadi 2016 and Leal et al. 2017.';
@@ -64,7 +73,7 @@ comment on column recs.model_recommendations.model is
 comment on column recs.model_recommendations.guest_id is 'The guest whose list this is.';
 comment on column recs.model_recommendations.rank is 'From 1 to 10. A withdrawal shortens the list until the next run.';
 comment on column recs.model_recommendations.hotel_id is 'A listed hotel at which the guest has not stayed.';
-comment on column recs.model_recommendations.predicted_rating is 'The model''s prediction, from 1 to 5.';
+comment on column recs.model_recommendations.predicted_rating is 'From 1 to 5, to two decimals.';
 comment on column recs.model_recommendations.is_fallback is
 'The method itself knew nothing of this guest and hotel, so NMF or an average answered.';
 comment on column recs.model_recommendations.guest_key is 'Your own key for the guest.';
