@@ -113,7 +113,7 @@ def _chunks(rows: Iterable[RawRow], load: Load) -> Iterator[Chunk]:
 def _write(statements: cursor, source: str, load: Load, chunk: Chunk) -> None:
     for table, rows in chunk.items():
         name = Identifier("nextstay_raw", table)
-        statements.execute(Template(SQL["known_hashes"]).format(table=name), {"hashes": ",".join(rows)})
+        statements.execute(Template(SQL["known_hashes"]).format(table=name), {"hash_list": ",".join(rows)})
         known = {record_hash for (record_hash,) in statements}
         new = [(key, load.load_id, source, *values) for key, values in rows.items() if key not in known]
         if not new:

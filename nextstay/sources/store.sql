@@ -12,10 +12,13 @@ where load_id = %(load_id)s;
 select replace(hash::text, '-', '') as hash from nextstay_raw.tombstones;
 
 -- name: known_hashes
-select replace(stored.record_hash::text, '-', '') as record_hash
-from unnest(string_to_array(%(hashes)s, ',')::uuid[]) as offered (record_hash)
--- The limit keeps this one index lookup a hash, however stale the statistics of a growing table are.
-cross join lateral (select record_hash from {table} where record_hash = offered.record_hash limit 1) as stored;
+select replace(offered.record_hash::text, '-', '') as record_hash
+from unnest(string_to_array(%(hash_list)s, ',')::uuid[]) as offered (record_hash)
+-- Unlike a join, this stays one index lookup a hash, however stale a growing table's statistics are.
+where (
+    select true from {table} as known
+    where known.record_hash = offered.record_hash
+);
 
 -- name: copy
 copy {table} ({columns}) from stdin (format csv, header, encoding 'utf8');
