@@ -2,7 +2,6 @@
 
 UV ?= $(shell command -v uv || echo .uv/bin/uv)
 BIN := .venv/bin
-SQL := nextstay dbt_project/models expectations benchmarks
 
 .PHONY: demo test lint bench install install-dev
 
@@ -16,7 +15,8 @@ lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint $(SQL)
+	$(BIN)/sqlfluff lint nextstay expectations benchmarks
+	$(BIN)/sqlfluff lint --templater jinja dbt_project/models
 	$(BIN)/lint-imports
 
 bench: install-dev

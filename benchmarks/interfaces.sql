@@ -14,7 +14,7 @@ limit 200;
 select
     (select guest_id from recs.guests order by review_count desc limit 1) as guest_id,
     hotel_id,
-    (select destination from recs.hotels where destination is not null group by 1 order by count(*) desc limit 1),
+    (select mode() within group (order by others.destination) from recs.hotels as others) as destination,
     left(hotel_name, 6) as q
 from recs.hotels
 order by review_count desc

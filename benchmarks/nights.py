@@ -53,7 +53,7 @@ def night(stage: str, home: Home, files: Sequence[Path], *options: str) -> Compa
     """`add` and `run`. The memory is the command's peak plus that of Postgres."""
     adding, running = command(home, "add", *map(str, files), *options), command(home, "run")
     whole = Timed(None, adding.seconds + running.seconds, max(adding.peak_megabytes, running.peak_megabytes))
-    steps = {row["step"]: row["seconds"] for row in home.database.rows(SQL["steps"])}
+    steps = {row["stage"]: row["seconds"] for row in home.database.rows(SQL["steps"])}
     overhead = running.seconds - sum(steps.values())
     return Comparison(stage, whole, quality={"add": adding.seconds, "Airflow": overhead, **steps})
 

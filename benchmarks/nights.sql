@@ -14,9 +14,9 @@ order by stays.stay;
 
 -- name: steps
 select
-    case when step like 'train %' and step != 'train ranker' then 'other models' else step end as step,
+    case when step like 'train %' and step != 'train ranker' then 'other models' else step end as stage,
     sum(seconds) as seconds
 from recs.steps
 where release_id = (select max(releases.release_id) from recs.releases)
-group by 1
+group by stage
 order by min(started_at);

@@ -31,16 +31,16 @@ DEFAULTS = {"retries": 2, "retry_delay": timedelta(seconds=5), "trigger_rule": "
 )
 def nightly() -> None:
     """Collect new reviews, retrain, and publish a release."""
-    release = task(tasks.begin)()
+    release: Any = task(tasks.begin)()
     collectors, shards, models = (
         task(parts)(release) for parts in (tasks.collectors, tasks.shards, tasks.models)
     )
 
     def step(name: str, **options: Any) -> Any:
-        return task(tasks.step, task_id=name, **options)(name, release)
+        return task(task_id=name, **options)(tasks.step)(name, release)
 
     def step_for_each(name: str, parts: Any) -> Any:
-        mapped = task(tasks.step, task_id=name, map_index_template="{{ part }}")
+        mapped = task(task_id=name, map_index_template="{{ part }}")(tasks.step)
         return mapped.partial(name=name, release_id=release).expand(arguments=parts)
 
     chain(

@@ -18,7 +18,7 @@ from nextstay.runs import WEEKLY, tasks
 def weekly() -> None:
     """Tune the number of clusters and the ranker on the current release's data, for later nights."""
     for name in ("tune_clusters", "tune_ranker"):
-        task(tasks.tune, task_id=name)(name)
+        task(task_id=name)(tasks.tune)(name)
 
 
 DAG = weekly()

@@ -1,5 +1,6 @@
 """Erasing a guest from everything that nextstay holds."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,6 +44,7 @@ def erase(home: Home, guest_id: str) -> dict[str, int]:
     database = home.database
     source, _, guest_key = guest_id.partition(":")
     guest = {"guest_id": guest_id, "source": source, "guest_key": guest_key}
+    guest["key_as_word"] = rf"(?<!\w){re.escape(guest_key)}(?!\w)"
     with _between_runs(home):
         places = [
             (table, statement)

@@ -1,12 +1,24 @@
 -- name: find
 with known as (
-    select source, guest_key from nextstay_raw.reviews
+    select
+        source,
+        guest_key
+    from nextstay_raw.reviews
     union all
-    select source, guest_key from nextstay_raw.bookings
+    select
+        source,
+        guest_key
+    from nextstay_raw.bookings
     union all
-    select source, guest_key from nextstay_raw.guests
+    select
+        source,
+        guest_key
+    from nextstay_raw.guests
     union all
-    select source, guest_key from nextstay_raw.rejects
+    select
+        source,
+        guest_key
+    from nextstay_raw.rejects
 )
 
 select source || ':' || guest_key as guest_id from known
@@ -24,7 +36,11 @@ order by guest_id;
 
 -- name: gather
 create temporary table erased_bookings on commit drop as
-select record_id, record_hash, booking_key from nextstay_raw.bookings
+select
+    record_id,
+    record_hash,
+    booking_key
+from nextstay_raw.bookings
 where source = %(source)s and (guest_key = %(guest_key)s or guest_key is null and booking_key in (
     select own.booking_key from nextstay_raw.bookings as own
     where own.source = %(source)s and own.guest_key = %(guest_key)s
@@ -44,14 +60,21 @@ with signed as (
 
 -- Other versions, and copies without the name or on another site. Another guest's own review is not a copy.
 found as (
-    select record_id, has_telling_text from signed
+    select
+        record_id,
+        has_telling_text
+    from signed
     union
-    select versions.record_id, false
+    select
+        versions.record_id,
+        false
     from signed
     inner join nextstay_raw.reviews as versions using (source, review_key)
     where versions.guest_key is null
     union
-    select copies.record_id, signed.has_telling_text
+    select
+        copies.record_id,
+        signed.has_telling_text
     from signed
     inner join nextstay_raw.reviews as copies using (wording_hash)
     where
@@ -76,14 +99,30 @@ select
 from found
 inner join nextstay_raw.reviews using (record_id);
 
+-- A record that could not be split into fields is the guest's if their key is a word in it.
+create temporary table erased_rejects on commit drop as
+select record_hash from nextstay_raw.rejects
+where source = %(source)s and (guest_key = %(guest_key)s or guest_key is null and record ~ %(key_as_word)s);
+
 create temporary table erased_guest on commit drop as
-select release_id, guest from nextstay_releases.guests
+select
+    release_id,
+    guest
+from nextstay_releases.guests
 where guest_id = %(guest_id)s;
 
 create temporary table erased_stays on commit drop as
-select release_id, stay, review_id, text_hash from nextstay_releases.stays
+select
+    release_id,
+    stay,
+    review_id,
+    text_hash
+from nextstay_releases.stays
 where
-    (release_id, guest) in (select erased_guest.release_id, erased_guest.guest from erased_guest)
+    (release_id, guest) in (select
+        erased_guest.release_id,
+        erased_guest.guest
+    from erased_guest)
     or record_id in (select erased_reviews.record_id from erased_reviews);
 
 create temporary table erased_review_ids on commit drop as
@@ -106,10 +145,16 @@ select review_id from nextstay_intermediate.int_reviews__latest
 where record_id in (select erased_reviews.record_id from erased_reviews);
 
 -- name: delete_stays
-delete from {table} where (release_id, stay) in (select erased.release_id, erased.stay from erased_stays as erased);
+delete from {table} where (release_id, stay) in (select
+    erased.release_id,
+    erased.stay
+from erased_stays as erased);
 
 -- name: delete_guest
-delete from {table} where (release_id, guest) in (select erased.release_id, erased.guest from erased_guest as erased);
+delete from {table} where (release_id, guest) in (select
+    erased.release_id,
+    erased.guest
+from erased_guest as erased);
 
 -- name: delete_texts
 delete from {table} where text_hash in (select erased_texts.text_hash from erased_texts);
@@ -123,41 +168,23 @@ delete from {table} where guest_id = %(guest_id)s;
 -- name: delete_raw
 update nextstay_state.checks set detail = 'The rows were erased.' where strpos(detail, %(guest_id)s) > 0;
 
-with reviews as (
-    delete from nextstay_raw.reviews where record_id in (select erased_reviews.record_id from erased_reviews)
-),
-
-bookings as (
-    delete from nextstay_raw.bookings where record_id in (select erased_bookings.record_id from erased_bookings)
-),
-
-guests as (
-    delete from nextstay_raw.guests where source = %(source)s and guest_key = %(guest_key)s
-),
-
--- A record that could not be split into fields is the guest's if their key is a word in it.
-rejects as (
-    delete from nextstay_raw.rejects
-    where source = %(source)s and (
-        guest_key = %(guest_key)s
-        or guest_key is null and record ~ ('(?<!\w)' || regexp_replace(%(guest_key)s, '\W', '\\\&', 'g') || '(?!\w)')
-    )
-    returning record_hash
-),
-
-hashes as (
-    select md5(%(guest_id)s)::uuid as hash
-    union
-    select record_hash from rejects
-    union
-    select unnest(array[record_hash, wording_hash]) from erased_reviews
-    union
-    select unnest(array[record_hash, md5(%(source)s || ':booking:' || booking_key)::uuid]) from erased_bookings
-)
+delete from nextstay_raw.reviews where record_id in (select erased_reviews.record_id from erased_reviews);
+delete from nextstay_raw.bookings where record_id in (select erased_bookings.record_id from erased_bookings);
+delete from nextstay_raw.guests where source = %(source)s and guest_key = %(guest_key)s;
+delete from nextstay_raw.rejects where record_hash in (select erased_rejects.record_hash from erased_rejects);
 
 insert into nextstay_raw.tombstones
-select hash from hashes
-where hash is not null
+select md5(%(guest_id)s)::uuid
+union
+select record_hash from erased_rejects
+union
+select record_hash from erased_reviews
+union
+select wording_hash from erased_reviews where wording_hash is not null
+union
+select record_hash from erased_bookings
+union
+select md5(%(source)s || ':booking:' || booking_key)::uuid from erased_bookings where booking_key is not null
 on conflict do nothing;
 
 select

@@ -29,7 +29,7 @@ def sql(home: Home, query: str | None, as_csv: bool, owner: bool) -> None:
 
     database = home.database if owner else reader(home.database)
     if query is None and sys.stdin.isatty():
-        psql = shutil.which("psql") or postgres.programs(home) / "psql"
+        psql = shutil.which("psql") or str(postgres.programs(home) / "psql")
         # In the environment, because any user can read a process's arguments.
         password = {"PGPASSWORD": database.parameters.get("password", "")}
         os.execve(psql, [psql, database.url_with(password="")], os.environ | password)

@@ -66,7 +66,7 @@ def _make_schemas(statements: cursor) -> None:
 
 def tables_with(database: Database, column: str, *schemas: str) -> list[sql.Identifier]:
     """The tables that have a column of this name. Pruning and erasure find their tables so."""
-    found = database.rows(SQL["tables_with"], column=column, schemas=list(schemas))
+    found = database.rows(SQL["tables_with"], name=column, schemas=list(schemas))
     return [sql.Identifier(row["table_schema"], row["table_name"]) for row in found]
 
 

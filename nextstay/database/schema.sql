@@ -27,7 +27,7 @@ select
     table_name
 from information_schema.columns
 inner join information_schema.tables using (table_schema, table_name)
-where column_name = %(column)s and table_schema = any(%(schemas)s) and table_type = 'BASE TABLE'
+where column_name = %(name)s and table_schema = any(%(schemas)s) and table_type = 'BASE TABLE'
 order by table_schema, table_name;
 
 -- name: vacuum

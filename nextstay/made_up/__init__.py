@@ -86,7 +86,7 @@ class MadeUp:
             {
                 "hotel_id": [f"H{number + 1}" for number in range(self.hotels)],
                 "hotel": [words.hotel_name(number, its_kind) for number, its_kind in enumerate(kind)],
-                "destination": [words.destination(number) for number in place],
+                "destination": [words.destination(number) for number in place.tolist()],
                 "latitude": latitude,
                 "longitude": longitude,
                 "hotel_class": stars,

@@ -16,8 +16,8 @@ from nextstay.settings.ranker import RankerSettings
 from nextstay.settings.section import Section
 from nextstay.settings.text import TextSettings
 
-# Whoever may trigger a run may not thereby run code, read other systems or delete releases.
-FILE_ONLY = {"collectors", "own_models", "retention", "schedule", "tuning_schedule"}
+# Whoever may trigger a run may not thereby run code, read files or other systems, or delete releases.
+FILE_ONLY = {"collectors", "own_models", "retention", "schedule", "text.tweets", "tuning_schedule"}
 ModelName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,60}$")]
 
 
@@ -58,7 +58,9 @@ class Settings(Section):
             raise NextstayError(f"{origin}: {problems}. docs/settings.md lists the settings.") from None
 
     def overridden(self, overrides: Mapping[str, Any]) -> Self:
-        if fixed := sorted(overrides.keys() & FILE_ONLY):
+        tables = {name: table for name, table in overrides.items() if isinstance(table, Mapping)}
+        named = {*overrides, *(f"{name}.{key}" for name, table in tables.items() for key in table)}
+        if fixed := sorted(named & FILE_ONLY):
             raise NextstayError(f"overrides: {fixed[0]} can be changed only in nextstay.toml.")
         values = self.model_dump(mode="json", exclude_unset=True, by_alias=True)
         return self.parse(_merged(values, overrides), "overrides")

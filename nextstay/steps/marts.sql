@@ -9,4 +9,4 @@ select
     (select count(*) from nextstay_marts.guests) as guests;
 
 -- name: failing_rows
-select * from ({test}) as failing limit {n};
+select * from ({test}) as failing order by 1 limit {n};

@@ -8,6 +8,7 @@ from nextstay.errors import NextstayError
 from nextstay.night import Night
 
 SQL = Queries(__file__)
+RATING_OF = sql.SQL("max(rating) filter (where criterion = {name})")
 
 
 def take(night: Night) -> str:
@@ -19,7 +20,7 @@ def take(night: Night) -> str:
             f"catalogue: no hotel comes from {catalogue!r}. Name one of these sources: {', '.join(sources)}."
         )
     criteria = database.value(SQL["criteria"])
-    columns = [sql.SQL(SQL["one_criterion"]).format(name=sql.Literal(name)) for name in criteria]
+    columns = [RATING_OF.format(name=sql.Literal(name)) for name in criteria]
     database.execute(
         sql.SQL(SQL["copy"]).format(
             release_id=sql.Literal(night.release_id),

@@ -4,9 +4,6 @@ select coalesce(array_agg(distinct source), '{}') from nextstay_marts.hotel_ids;
 -- name: criteria
 select array(select distinct criterion from nextstay_marts.criteria_ratings order by criterion);
 
--- name: one_criterion
-max(rating) filter (where criterion = {name})
-
 -- name: copy
 delete from nextstay_releases.hotels where release_id = {release_id};
 delete from nextstay_releases.hotel_ids where release_id = {release_id};

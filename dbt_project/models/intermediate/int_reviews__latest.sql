@@ -48,7 +48,7 @@ renamed as (
         case when is_given_id_older then made_id else given_id end as review_id,
         min(case when is_given_id_older then given_id else made_id end) as first_review_id
     from overlap
-    group by 1
+    group by review_id
 ),
 
 versions as (

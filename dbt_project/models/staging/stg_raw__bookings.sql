@@ -11,5 +11,5 @@ select
     (source || ':' || guest_key) collate "C" as guest_id,
     stayed_on,
     trip_type,
-    status is not distinct from 'cancelled' as is_cancelled
+    coalesce(status = 'cancelled', false) as is_cancelled
 from bookings

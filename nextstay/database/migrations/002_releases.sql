@@ -112,7 +112,7 @@ create table nextstay_releases.guests (
     release_id integer not null,
     guest integer not null,
     guest_id text collate "C" not null,
-    guest_key text not null,
+    guest_key text collate "C" not null,
     review_count integer not null,
     country text,
     age double precision,
@@ -121,6 +121,7 @@ create table nextstay_releases.guests (
 );
 
 create unique index on nextstay_releases.guests (release_id, guest_id);
+create index on nextstay_releases.guests (release_id, guest_key);
 
 create table nextstay_releases.stays (
     release_id integer not null,

@@ -138,7 +138,7 @@ select
     runs.release_id,
     runs.published_at,
     runs.as_of,
-    runs.release_id is not distinct from pointer.release_id as is_current,
+    coalesce(runs.release_id = pointer.release_id, false) as is_current,
     runs.mlflow_run_id,
     runs.status,
     runs.reason,
@@ -173,6 +173,13 @@ with last_loads as (
         status,
         message
     from nextstay_raw.loads
+    -- Only collectors fail, and one that was taken out of the settings no longer counts.
+    where
+        status = 'ok' or (
+            select runs.settings -> 'collectors' ? loads.origin from nextstay_state.runs
+            order by runs.release_id desc
+            limit 1
+        )
     order by source asc, origin asc, load_id desc
 ),
 
@@ -200,7 +207,7 @@ totals as (
 
 select
     source,
-    health.status,
+    coalesce(health.status, 'ok') as status,
     health.message,
     totals.last_collected_at,
     totals.records_added,
@@ -215,7 +222,7 @@ select
             and stays.release_id = (select pointer.release_id from nextstay_state.pointer)
     ) as review_count
 from totals
-inner join health using (source);
+left join health using (source);
 
 comment on view recs.sources is 'One row per source, as of its last collection.';
 comment on column recs.sources.source is 'The name that starts its ids.';
