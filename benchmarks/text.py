@@ -42,12 +42,17 @@ def comparisons(corpus: Corpus) -> Iterator[Comparison]:
 def side_by_side(reviews: pd.DataFrame, history: History, is_past: BoolArray) -> Iterator[Comparison]:
     """`reviews` are in order of time."""
     ours = timed(lambda: _ours(reviews, history, is_past))
-    stock = timed(lambda: (_stock_polarity(reviews, is_past), _stock_topics(reviews["text"], is_past)))
-    (model, analysis), (stock_polarity, (stock_lda, stock_bags)) = ours.result, stock.result
+    model, analysis = ours.result
+    # The stock side is told which reviews are English, or its topics would be languages.
+    english = ~np.isnan(analysis.polarity)
+    stock = timed(
+        lambda: (_stock_polarity(reviews, is_past), _stock_topics(reviews["text"][english], is_past[english]))
+    )
+    stock_polarity, (stock_lda, stock_bags) = stock.result
 
     ratings = reviews["rating"].to_numpy()
     tested = ~is_past & ~reviews["is_stub"].to_numpy()
-    judged = tested & ~np.isnan(analysis.polarity)
+    judged = tested & english
     quality: dict[str, float | str] = {}
     for side, polarity, rows in (
         ("ours", analysis.polarity, judged),
@@ -58,7 +63,7 @@ def side_by_side(reviews: pd.DataFrame, history: History, is_past: BoolArray) ->
         quality |= {f"{name} ({side})": value for name, value in figures.items()}
 
     # Coherence depends on the vocabulary, so a whole pass of gensim over our own terms is the closer peer.
-    terms = analysis.terms[np.flatnonzero(is_past & ~np.isnan(analysis.polarity))]
+    terms = analysis.terms[np.flatnonzero(is_past & english)]
     whole_pass = _lda(
         list(Sparse2Corpus(terms, documents_columns=False)), dict(enumerate(model.terms_.words_))
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from models_ml.arrays import FloatArray, IntArray
+from models_ml.arrays import BoolArray, FloatArray, IntArray
 from models_ml.text.lexicon import LexiconSentiment
 from models_ml.text.logistic import fit_folds
 from models_ml.text.sentiment import LearntSentiment, polarity
@@ -16,8 +16,7 @@ from models_ml.text.tokens import Tokens
 MIN_CLAUSES, ENOUGH_CLAUSES = 2000, 400_000
 COST, EPOCHS = 0.7, 4
 MIDDLING = 3.5
-VOICES = (0.2, 0.3, 0.5)
-"""The weights of the regression on reviews, the lexicon, and the regression on criteria."""
+FROM_REVIEWS = 0.4
 
 
 class RatedClauses(NamedTuple):
@@ -34,12 +33,15 @@ class RatedClauses(NamedTuple):
 class ClauseSentiment:
     """Whole reviews teach that "the location is good" is bad, as it is what an unhappy guest concedes.
 
-    So a clause gets a weighted mean of that regression, the lexicon and, where guests rate criteria, a second
-    regression. That one predicts the sub-rating from the clause and the overall rating, which leaves to the
-    words only what they say of the aspect itself.
+    So a clause gets a weighted mean of that regression and the lexicon. One about a criterion that guests
+    rate gets half from a second regression, which predicts the sub-rating from the clause and the overall
+    rating. That leaves to the words only what they say of the aspect itself.
+
+    is_rated_cue: the grams that tie a clause to such a criterion.
     """
 
     reviews: LearntSentiment
+    is_rated_cue: BoolArray
     source = "reviews"
 
     def fit(self, batches: Iterable[RatedClauses]) -> Self:
@@ -70,10 +72,10 @@ class ClauseSentiment:
     def of_clauses(self, tokens: Tokens, starts: IntArray, held_out: bool = False) -> FloatArray:
         features = self.reviews.clause_features(tokens, starts)
         folds = self.reviews.folds_of(tokens, starts) if held_out else None
-        opinions = [
-            polarity(features @ self.reviews.weights_[:-1], folds),
-            LexiconSentiment().of_clauses(tokens, starts),
-        ]
+        said = FROM_REVIEWS * polarity(features @ self.reviews.weights_[:-1], folds)
+        said += (1 - FROM_REVIEWS) * LexiconSentiment().of_clauses(tokens, starts)
         if self.weights_ is not None:
-            opinions.append(polarity(features @ self.weights_, folds))
-        return np.average(opinions, axis=0, weights=VOICES[: len(opinions)])
+            rows = np.flatnonzero(features @ self.is_rated_cue)
+            by_criteria = polarity(features[rows] @ self.weights_, None if folds is None else folds[rows])
+            said[rows] = (said[rows] + by_criteria) / 2
+        return said

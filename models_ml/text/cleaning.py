@@ -33,7 +33,7 @@ def clean(texts: pd.Series) -> pd.Series:
     texts = texts.astype("str").fillna("")
     texts = _replace(texts, _GARBLED, _repair)
     texts = _replace(texts, _DEBRIS, lambda _: " ")
-    return _replace(texts, _APOSTROPHES, lambda _: "'")
+    return texts.str.replace(_APOSTROPHES, "'", regex=True)
 
 
 def _replace(texts: pd.Series, pattern: str, replacement: Callable[[str], str]) -> pd.Series:

@@ -26,6 +26,7 @@ SURPRISE = 3
 """The power of how unusual a term is, against the roots of how often it is used and how well explained."""
 PRIOR_REVIEWS = 100
 """A destination with few reviews is judged like the corpus."""
+LEAST_CONCRETE, CHANCE_PAIRS = 0.1, 100
 OWNERS_PER_BATCH = 5000
 
 
@@ -41,9 +42,14 @@ class Keywords:
     merge: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def fit(
-        self, words: Sequence[str], term_chances: FloatArray, terms: sparse.csr_array, topics: FloatArray
+        self,
+        words: Sequence[str],
+        term_chances: FloatArray,
+        terms: sparse.csr_array,
+        topics: FloatArray,
+        hotels: IntArray,
     ) -> Self:
-        """`term_chances` is topics by `words`; the rows of `terms` and `topics` are reviews."""
+        """`term_chances` is topics by `words`. `terms`, `topics` and `hotels` have a row for each review."""
         renamed = {_stems(word): name for name, merged in self.merge.items() for word in (name, *merged)}
         dropped = set(map(_stems, self.drop))
         names = [renamed.get(_stems(word), word) for word in words]
@@ -52,13 +58,14 @@ class Keywords:
         merging = _indicator(np.array(kept, np.int64), keywords, (len(words), len(self.names_)))
 
         self.uses_ = ((terms @ merging) != 0).astype(np.float32)
-        self.topics_ = topics
+        self.topics_, self.hotels_ = topics, hotels
         # In reviews of ordinary length: a bare title is no evidence that a word goes unused.
         lengths = np.diff(terms.indptr)
         self.sizes_ = lengths * (np.count_nonzero(lengths) / max(1, lengths.sum()))
         self.shares_ = self.uses_.sum(0) / max(1, self.sizes_.sum())
         joint = merging.T @ (term_chances.T * topics.sum(0))
         self.topic_chances_ = (joint / np.maximum(joint.sum(1, keepdims=True), 1e-30)).astype(np.float32)
+        self.concreteness_ = self._concreteness()
         return self
 
     def of_guests(self, guests: IntArray, n_guests: int) -> pa.ListArray:
@@ -72,12 +79,12 @@ class Keywords:
 
         return pa.concat_arrays(in_threads(best, range(0, max(1, n_guests), OWNERS_PER_BATCH)))
 
-    def of_hotels(self, hotels: IntArray, names: pd.Series, destinations: IntArray) -> pa.ListArray:
-        """`hotels` has the subject of each review. A hotel is compared with the rest of its destination.
+    def of_hotels(self, names: pd.Series, destinations: IntArray) -> pa.ListArray:
+        """A hotel is compared with the rest of its destination.
 
         Words in `names`, such as a hotel's own name and town, are not its keywords.
         """
-        members = self._members(hotels, len(names))
+        members = self._members(self.hotels_, len(names))
         uses, sizes = members @ self.uses_, members @ self.sizes_
         places = pd.factorize(destinations)[0]
         in_place = _indicator(places, np.arange(len(places)), (places.max(initial=0) + 1, len(places)))
@@ -87,6 +94,16 @@ class Keywords:
         usual = (by_others + PRIOR_REVIEWS * self.shares_[uses.indices]) / (others[hotel] + PRIOR_REVIEWS)
         candidates = self._best(members, uses, usual + RARE_FOR_HOTEL, CANDIDATES).to_pylist()
         return pa.array(list(map(_distinct, candidates, names.fillna(""))), pa.list_(pa.string()))
+
+    def _concreteness(self) -> FloatArray:
+        """Near 1 for a term that gathers at certain hotels, like "kitchenette" and unlike "conclusion"."""
+        members = self._members(self.hotels_, self.hotels_.max(initial=0) + 1)
+        uses, sizes = members @ self.uses_, members @ self.sizes_
+        pairs = uses.data * (uses.data - 1) * (sizes.sum() / sizes[owners(uses.indptr)])
+        totals = uses.sum(0).astype(float)
+        # The pairs of uses within one hotel, over the number that an even spread would give.
+        gathering = np.bincount(uses.indices, pairs, len(totals)) / (totals * (totals - 1) + CHANCE_PAIRS)
+        return np.clip(gathering - 1, LEAST_CONCRETE, 1)
 
     def _members(self, owner: IntArray, n_owners: int) -> sparse.csr_array:
         reviews = np.flatnonzero((owner != UNKNOWN) & (self.sizes_ > 0))
@@ -103,6 +120,7 @@ class Keywords:
         for theirs, chances in zip((members @ self.topics_).T, self.topic_chances_.T.copy(), strict=True):
             explained += theirs[owner] * chances[uses.indices]
         scores = np.sqrt(shares * explained) * np.log1p(shares / usual) ** SURPRISE
+        scores *= self.concreteness_[uses.indices]
         order = np.argsort(owner + 1 / (2 + scores.astype(float)), kind="stable")
         best = uses.indices[order[np.arange(uses.nnz) - uses.indptr[owner] < most]]
         starts = starts_of(np.minimum(np.diff(uses.indptr), most)).astype(np.int32)

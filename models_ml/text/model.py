@@ -1,7 +1,9 @@
 """All the text models as one: fitted together, on texts that are tokenised once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from operator import call
 from typing import Self
 
 import numpy as np
@@ -69,17 +71,16 @@ class TextModel:
 
         Of `history`, only the hotels and these reviews' criteria are read.
         """
-        hotels, criteria = history.hotels, history.criteria
+        hotels, criteria = history.hotels, history.criteria.reindex(reviews.index).dropna(axis=1, how="all")
         batches = self._fit_vocabulary(reviews)
-        self.aspects_ = Aspects(self.aspects).fit(self.vocabulary_)
-        self._fit_likeness(batches, reviews, hotels)
         terms = self._fit_terms(batches)
         self.topics_ = Topics(self.n_topics)
-        # Side by side: gensim holds the interpreter's lock, and the regression does not.
-        in_threads(
-            lambda fit: fit(),
-            [lambda: self.topics_.fit(terms), lambda: self._fit_sentiment(batches, criteria)],
-        )
+        fits: list[Callable[[], object]] = [
+            partial(self._fit_sentiment, batches, criteria),
+            partial(self.topics_.fit, terms),
+            partial(self._fit_likeness, batches, reviews, hotels),
+        ]
+        in_threads(call, fits)
 
         analysis = Analysis.join(in_threads(lambda batch: self._analyse(batch, held_out=True), batches))
         self.quality_ = polarity_quality(analysis.polarity, reviews["rating"].to_numpy())
@@ -117,6 +118,7 @@ class TextModel:
         writers = pd.factorize(np.where(guests == UNKNOWN, -1 - np.arange(len(guests)), guests))[0]
         self.vocabulary_ = Vocabulary([words for cues in split_cues(self.aspects) for words in cues])
         self.vocabulary_.fit([batch.tokens for batch in batches], [writers[rows] for rows in cuts])
+        self.aspects_ = Aspects(self.aspects).fit(self.vocabulary_)
         return in_threads(self._encode, batches)
 
     def _fit_likeness(self, batches: list[Written], reviews: pd.DataFrame, hotels: pd.DataFrame) -> None:
@@ -138,10 +140,9 @@ class TextModel:
             batch.tokens.take(is_labelled(rating)) for batch, rating in zip(batches, ratings, strict=True)
         )
         of_reviews = LearntSentiment(len(self.vocabulary_)).fit(rated, is_positive)
-        newest_first = reversed(batches if criteria.columns.isin(list(self.aspects)).any() else [])
-        self.sentiment_ = ClauseSentiment(of_reviews).fit(
-            self._rated_clauses(batch, criteria) for batch in newest_first
-        )
+        is_rated = np.isin(list(self.aspects), criteria.columns)
+        clauses = (self._rated_clauses(batch, criteria) for batch in batches[::-1] if is_rated.any())
+        self.sentiment_ = ClauseSentiment(of_reviews, self.aspects_.is_cue_[:-1] @ is_rated).fit(clauses)
 
     def _rated_clauses(self, batch: Written, criteria: pd.DataFrame) -> RatedClauses:
         tokens = batch.tokens.silence(~batch.is_english)

@@ -16,7 +16,7 @@ ROUNDS, TOLERANCE = 50, 0.005
 
 @dataclass
 class Topics:
-    """gensim learns the topics from a sample. Each text's shares follow from its update rule, compiled."""
+    """gensim learns from the longest texts. Every text's shares follow from its update rule, compiled."""
 
     n_topics: int = 20
     sample: int = 30_000
@@ -32,15 +32,15 @@ class Topics:
         if not counts.nnz:
             return self
         lengths = np.diff(counts.indptr)
-        # gensim's time goes by the text and not by the word, so the longer half teaches most for the time.
-        rows = np.flatnonzero(lengths >= np.median(lengths[lengths > 0]))
-        rows = np.random.default_rng(self.seed).permutation(rows)[: self.sample]
+        # gensim's time goes by the text more than by the word, so the longest texts teach most for the time.
+        longest = np.argsort(-lengths, kind="stable")[: min(self.sample, int(np.count_nonzero(lengths)))]
+        rows = np.random.default_rng(self.seed).permutation(longest)
         lda = LdaModel(
             list(Sparse2Corpus(counts[rows], documents_columns=False)),
             self.n_topics,
             id2word={term: str(term) for term in range(counts.shape[1])},
-            # Some sixty small updates go further than a few large ones.
-            chunksize=max(50, len(rows) // 60),
+            # Some forty small updates go further than a few large ones.
+            chunksize=max(50, len(rows) // 40),
             passes=min(10, 1 + 1500 // len(rows)),
             gamma_threshold=0.01,
             eval_every=None,

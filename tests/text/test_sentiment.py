@@ -30,7 +30,8 @@ def test_each_fold_agrees_with_scikit_learn_on_its_own_rows():
 
 def test_a_review_is_not_judged_by_its_own_rating():
     rng = np.random.default_rng(0)
-    words = ["lamp", "door", "wall", "sink", "desk", "sofa", "roof", "gate", "lawn", "path", "hall", "step", "tile", "rail", "bell", "sign"]
+    words = ["lamp", "door", "wall", "sink", "desk", "sofa", "roof", "gate", "lawn", "path", "hall", "step"]
+    words += ["tile", "rail", "bell", "sign"]
     texts = [" ".join(rng.choice(words, 30)) for _ in range(400)]
     reviews, history = reviews_of(texts * 2, np.tile(rng.choice([1, 5], 400), 2))
     model = TextModel()

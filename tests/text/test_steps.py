@@ -66,7 +66,8 @@ def own_analysed(new_home, analysed):
 def test_the_model_learns_only_from_before_the_backtests_day(analysed):
     learnt = analysed.database.value(
         "select max(reviewed_on) from (select min(reviewed_on) as reviewed_on from nextstay_releases.stays "
-        "inner join nextstay_state.text_analyses using (text_hash) where is_learnt group by text_hash) as texts"
+        "inner join nextstay_state.text_analyses using (text_hash) where is_learnt "
+        "group by text_hash) as texts"
     )
     assert learnt == analysed.backtest_day - pd.Timedelta(days=1)
 
@@ -176,6 +177,19 @@ def test_a_later_night_analyses_only_new_texts(own_analysed):
     assert {row["quote"]: row["is_praise"] for row in said} == {"The pool": True, "The breakfast": False}
 
 
+def test_no_text_emoji_alone_and_a_megabyte_pass_through(own_analysed):
+    own_analysed.database.execute("update nextstay_state.runs set status = 'published'")
+    reviews = ["", "😀👍", "The staff were rude. " * 50_000]
+    rows = "".join(f"H1,2026-07-01,{rating},{review}\n" for rating, review in enumerate(reviews, 1))
+    add_csv(own_analysed.home, f"hotel_id,date,rating,text\n{rows}")
+    run_text(start_night(own_analysed.home))
+    judged = own_analysed.database.rows(
+        "select language, polarity < 0 as is_negative from recs.reviews "
+        "where reviewed_on = '2026-07-01' order by rating"
+    )
+    assert [tuple(row.values()) for row in judged] == [(None, None), (None, None), ("en", True)]
+
+
 def test_pruning_drops_only_the_model_that_no_release_uses(own_analysed):
     database = own_analysed.database
     run_text(next_night(own_analysed, {"sentiment": "lexicon"}))
@@ -212,7 +226,8 @@ def night_with(night, **columns):
     """The made-up night, with columns of every review replaced by SQL expressions."""
     changes = ", ".join(f"{name} = {value}" for name, value in ({"title": "null"} | columns).items())
     night.database.execute(
-        f"update nextstay_raw.reviews set {changes}; update nextstay_raw.reviews set text_hash = md5(text)::uuid;"
+        f"update nextstay_raw.reviews set {changes};"
+        "update nextstay_raw.reviews set text_hash = md5(text)::uuid;"
         "update nextstay_releases.stays set text_hash = reviews.text_hash, rating = reviews.rating "
         "from nextstay_raw.reviews where stays.record_id = reviews.record_id"
     )

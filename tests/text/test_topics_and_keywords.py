@@ -55,10 +55,14 @@ def town():
 def keywords_of(town, **refinement):
     model, analysis, reviews = town
     keywords = Keywords(**refinement)
-    keywords.fit(model.terms_.words_, model.topics_.term_chances_, analysis.terms, analysis.topics)
-    hotels = keywords.of_hotels(
-        reviews["hotel"].to_numpy(), pd.Series(["", "The Alder", "", ""]), np.zeros(4)
+    keywords.fit(
+        model.terms_.words_,
+        model.topics_.term_chances_,
+        analysis.terms,
+        analysis.topics,
+        reviews["hotel"].to_numpy(),
     )
+    hotels = keywords.of_hotels(pd.Series(["", "The Alder", "", ""]), np.zeros(4))
     return hotels.to_pylist(), keywords.of_guests(reviews["guest"].to_numpy(), 61).to_pylist()
 
 
@@ -82,6 +86,10 @@ def test_keywords_can_be_dropped_and_merged(town):
 def test_nobody_has_more_than_ten_keywords(made_up, fitted):
     (reviews, _), (model, analysis) = made_up, fitted
     keywords = Keywords().fit(
-        model.terms_.words_, model.topics_.term_chances_, analysis.terms, analysis.topics
+        model.terms_.words_,
+        model.topics_.term_chances_,
+        analysis.terms,
+        analysis.topics,
+        reviews["hotel"].to_numpy(),
     )
     assert keywords.of_guests(reviews["guest"].to_numpy(), 1200).value_lengths().to_numpy().max() == 10

@@ -43,7 +43,7 @@ def fit(night: Night) -> str:
         night.database.execute(SQL["use"], release_id=night.release_id, model_id=stored[0]["model_id"])
         return f"kept the text model of release {stored[0]['fitted_release_id']}; {stored[0]['note']}"
 
-    model = _unfitted(night.settings.text)
+    model = unfitted(night.settings.text)
     newest = past.sort_values("day", kind="stable", na_position="first").tail(MOST_REVIEWS)
     reviews = texts.reviews(night, newest.sort_index())
     analysis = model.fit_analyse(reviews, night.bare_history)
@@ -65,7 +65,7 @@ def fit(night: Night) -> str:
     return f"learnt from {len(reviews):,} texts; {note}"
 
 
-def _unfitted(settings: TextSettings) -> "TextModel":
+def unfitted(settings: TextSettings) -> "TextModel":
     from models_ml.text.aspects import DEFAULT_ASPECTS
     from models_ml.text.lexicon import LexiconSentiment
     from models_ml.text.model import TextModel

@@ -45,14 +45,19 @@ def _write_keywords(night: Night, model_id: int, analyses: Analyses) -> None:
     from models_ml.text.keywords import Keywords
 
     history, settings, model = night.bare_history, night.settings.text, stored_models.load(night, model_id)
-    words = model.terms_.words_
+    stays, hotels, words = history.stays, history.hotels, model.terms_.words_
     keywords = Keywords(settings.drop_keywords, settings.merge_keywords)
-    keywords.fit(words, model.topics_.term_chances_, analyses.terms(len(words)), analyses.topics)
-    stays, hotels = history.stays, history.hotels
+    keywords.fit(
+        words,
+        model.topics_.term_chances_,
+        analyses.terms(len(words)),
+        analyses.topics,
+        stays["hotel"].to_numpy(),
+    )
     names = hotels["name"] + " " + hotels["destination_name"].fillna("")
     lists = {
         "guest": keywords.of_guests(stays["guest"].to_numpy(), history.n_guests),
-        "hotel": keywords.of_hotels(stays["hotel"].to_numpy(), names, hotels["destination"].to_numpy()),
+        "hotel": keywords.of_hotels(names, hotels["destination"].to_numpy()),
     }
     for owner, words_of in lists.items():
         table = pa.table({owner: np.arange(len(words_of)), "keywords": words_of})
