@@ -4,10 +4,6 @@ profile: nextstay
 flags:
   send_anonymous_usage_stats: false
 
-vars:
-  # Strangers do write "Great hotel" alike. Only a text of this many bytes shows that two reviews are one.
-  telling_text_bytes: 60
-
 # The profile's schema is `nextstay`, so these become nextstay_staging and so on.
 models:
   nextstay:

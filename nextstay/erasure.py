@@ -12,6 +12,7 @@ from nextstay.database.schema import tables_with, vacuum
 from nextstay.errors import NextstayError
 from nextstay.home import Home
 from nextstay.runs import ledger
+from nextstay.sources.raw_rows import TELLING_TEXT_BYTES
 from nextstay.sources.store import take_turn
 
 SQL = Queries(__file__)
@@ -53,7 +54,7 @@ def erase(home: Home, guest_id: str) -> dict[str, int]:
         ]
         with database.transaction() as statements:
             take_turn(statements)
-            statements.execute(SQL["gather"], guest)
+            statements.execute(SQL["gather"], {**guest, "telling_bytes": TELLING_TEXT_BYTES})
             if tables_with(database, "first_record_id", *DBT_SCHEMAS):
                 statements.execute(SQL["gather_from_dbt"])
             for table, statement in places:

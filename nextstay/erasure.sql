@@ -50,7 +50,7 @@ create temporary table erased_reviews on commit drop as
 with signed as (
     select
         *,
-        octet_length(nextstay_raw.full_text(title, text, liked, disliked)) >= 60 as has_telling_text
+        octet_length(nextstay_raw.full_text(title, text, liked, disliked)) >= %(telling_bytes)s as has_telling_text
     from nextstay_raw.reviews
     where source = %(source)s and (
         guest_key = %(guest_key)s

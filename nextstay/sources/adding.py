@@ -10,13 +10,14 @@ from nextstay.database import Queries
 from nextstay.sources.batch import Reading
 from nextstay.sources.options import OWN_SOURCE, Options
 from nextstay.sources.reading import read
-from nextstay.sources.records import Hotel, Record, Unreadable
+from nextstay.sources.records import Hotel, Record, Scale, Unreadable
 from nextstay.sources.store import hotel_directory, store, take_turn
 from nextstay.sources.summary import Summary
 from nextstay.sources.values.text import fold
 from nextstay.sources.values.vocabulary import distinctive_words
 
 SQL = Queries(__file__)
+_RATINGS_THAT_SHOW_A_SCALE = 30
 _OWN_SOURCE_ADVICE = "Give the file a source of its own with --source NAME."
 
 
@@ -36,6 +37,8 @@ def add_paths(session: connection, paths: Sequence[Path], options: Options) -> S
                 guarded = (_refusing_other_hotels(reading, source, names) for reading in batches)
                 load = store(session, source, path.resolve().name, guarded, summary.count)
                 refuse_reused_ids(session, path, source, load.load_id)
+                if options.scale is None and load.added:
+                    _refuse_doubtful_scale(session, path, source, load.load_id)
                 summary.added[source] += load.added
         summary.check(", ".join(path.name for path in paths), options)
     return summary
@@ -90,3 +93,20 @@ def refuse_reused_ids(session: connection, path: Path, source: str, load_id: int
                     f"in the source {source}.\n{_OWN_SOURCE_ADVICE} "
                     f"If they are only row numbers, pass --column {noun}_id="
                 )
+
+
+def _refuse_doubtful_scale(session: connection, path: Path, source: str, load_id: int) -> None:
+    """A few poor ratings out of 10 look like good ones out of 5."""
+    with session.cursor() as statements:
+        statements.execute(SQL["scales_of_these_hotels"], {"load_id": load_id, "source": source})
+        scales = [(Scale(low, high), ratings, is_new) for low, high, ratings, is_new in statements]
+    if not scales:
+        return
+    (narrow, ratings, is_narrow_new), (wide, _, is_wide_new) = scales[0], scales[-1]
+    if narrow.high < wide.high and ratings < _RATINGS_THAT_SHOW_A_SCALE and is_narrow_new != is_wide_new:
+        here, before = (narrow, wide) if is_narrow_new else (wide, narrow)
+        raise Unreadable(
+            f"{path.name}: its ratings seem to run {here}, but those that the source {source} already has "
+            f"for these hotels were read as {before}.\n"
+            f"Pass --scale {here} or --scale {before} to say which is right here."
+        )

@@ -34,3 +34,18 @@ with ids as (
 
 select count(*) filter (where is_reused) as clashing
 from ids;
+
+-- name: scales_of_these_hotels
+select
+    scale_low,
+    scale_high,
+    count(*) as ratings,
+    bool_or(load_id = %(load_id)s) as is_in_load
+from nextstay_raw.reviews
+where
+    source = %(source)s and rating is not null and hotel_key in (
+        select added.hotel_key from nextstay_raw.reviews as added
+        where added.load_id = %(load_id)s
+    )
+group by scale_low, scale_high
+order by scale_high asc, ratings desc;

@@ -24,8 +24,8 @@ COLUMNS = {
 }
 TEXTS = slice(COLUMNS["reviews"].index("title"), COLUMNS["reviews"].index("text_hash"))
 
-# Two people do not write the same text of this length by chance. The dbt project draws the same line.
-_TELLING_TEXT_BYTES = 60
+# Two people do not write the same text of this length by chance.
+TELLING_TEXT_BYTES = 60
 _ASCII_PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _ASCII_LOWER = bytes(range(256)).lower()
 _NOT_WORDING = re.compile(r"[^\w]+")
@@ -62,7 +62,7 @@ def raw_rows(source: str, batch: Iterable[Record]) -> Iterator[RawRow]:
 
 
 def _is_telling(values: tuple[Any, ...]) -> bool:
-    return len("\n".join(filter(None, values[TEXTS])).encode()) >= _TELLING_TEXT_BYTES
+    return len("\n".join(filter(None, values[TEXTS])).encode()) >= TELLING_TEXT_BYTES
 
 
 def traces(source: str, row: RawRow) -> list[str | None]:

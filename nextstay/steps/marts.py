@@ -11,6 +11,7 @@ from nextstay.home import Home
 from nextstay.night import Night
 from nextstay.releases.checks import EXAMPLES, Check, enforce
 from nextstay.runs.ledger import require_data
+from nextstay.sources.raw_rows import TELLING_TEXT_BYTES
 
 SQL = Queries(__file__)
 CONNECTION = ("host", "port", "user", "dbname", "sslmode", "sslcert", "sslkey", "sslrootcert")
@@ -51,7 +52,8 @@ def run_dbt(home: Home, *arguments: str) -> list[Any]:
         scratch,
     ]
     quiet = ["--log-level-file", "none", "--no-use-colors", "--no-write-json"]
-    outcome: Any = dbtRunner().invoke([*arguments, *places, *quiet])
+    variables = ["--vars", f"telling_text_bytes: {TELLING_TEXT_BYTES}"]
+    outcome: Any = dbtRunner().invoke([*arguments, *variables, *places, *quiet])
     if outcome.exception:
         raise outcome.exception
     return list(outcome.result)

@@ -9,7 +9,7 @@ import pytest
 from nextstay.home import Home
 from nextstay.sources.adding import add_paths
 from nextstay.sources.options import Options
-from nextstay.sources.records import Review, Unreadable
+from nextstay.sources.records import Review, Scale, Unreadable
 from nextstay.sources.store import store
 from tests.homes import nextstay, wait_until
 
@@ -157,3 +157,13 @@ def test_inspect_reports_and_leaves_no_home_behind(tmp_path, write):
         in nextstay(home, "inspect", file, "--column", "title=Mark", status=1).stderr
     )
     assert not home.path.exists()
+
+
+def test_a_few_low_ratings_after_ratings_out_of_ten_are_not_taken_for_stars(home, add):
+    add("hotel,rating\nAurora,9\nAurora,3")
+    bad_day = "hotel,rating\nAurora,4\nAurora,5"
+    with pytest.raises(Unreadable, match="Pass --scale 1-5 or --scale 1-10"):
+        add(bad_day)
+    add(bad_day, scale=Scale(1, 10))
+    add("hotel,rating\nBoreal,4\nBoreal,5")
+    assert column(home, "scale_high", "reviews") == [10, 10, 10, 10, 5, 5]

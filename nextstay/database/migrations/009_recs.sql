@@ -175,10 +175,9 @@ with last_loads as (
     from nextstay_raw.loads
     -- Only collectors fail, and one that was taken out of the settings no longer counts.
     where
-        status = 'ok' or (
-            select runs.settings -> 'collectors' ? loads.origin from nextstay_state.runs
-            order by runs.release_id desc
-            limit 1
+        status = 'ok' or not exists (
+            select from nextstay_state.runs
+            where runs.started_at > loads.loaded_at and not runs.settings -> 'collectors' ? loads.origin
         )
     order by source asc, origin asc, load_id desc
 ),
