@@ -68,7 +68,7 @@ def match(
                 groups.join(*pair)
 
     # A pair is no longer in doubt once either hotel has found its partner in the other's source.
-    merged = [row for row, pair in _rows(pairs) if groups.are_one(*pair)]
+    merged = [row for row, pair in _rows(pairs) if groups.are_one(*pair) and not doubts[row]]
     doubtful = [
         row
         for row, pair in _rows(pairs[pairs["is_likely"]])

@@ -10,13 +10,11 @@ from nextstay.web.arguments import HotelArguments, HotelSearch, ListArguments, P
 from nextstay.web.recs import Recs
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: {"model": replies.Problem, "description": meaning}
-    for status, meaning in {
-        401: "The token is missing or wrong.",
-        404: "The release has no such hotel.",
-        422: "`field` is at fault.",
-        503: "There is no release yet, or the database is down.",
-    }.items()
+    400: {"description": "The address is too long for the server."},
+    401: {"model": replies.Problem, "description": "The token is missing or wrong."},
+    404: {"model": replies.Problem, "description": "The release has no such hotel."},
+    422: {"model": replies.Problem, "description": "`field` is at fault."},
+    503: {"model": replies.Problem, "description": "There is no release yet, or the database is down."},
 }
 
 

@@ -8,7 +8,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, 
 Text = Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")]
 """Postgres cannot hold NUL."""
 
-_PRIORITIES = TypeAdapter(dict[Text, FiniteFloat])
+Rounded = AfterValidator(lambda number: round(number, 6))
+"""Postgres takes the product of a tiny number for an error, not for zero."""
+
+_PRIORITIES = TypeAdapter(dict[Text, Annotated[FiniteFloat, Rounded]])
 
 
 def _priorities(text: str) -> str:
@@ -44,7 +47,7 @@ class ListArguments(Arguments):
         default=[], max_length=1000, description="A hotel's id; repeat it for several."
     )
     include_visited: bool = False
-    diversity: float = Field(default=0, ge=0, le=1)
+    diversity: Annotated[float, Field(ge=0, le=1), Rounded] = 0
     model: Text | None = Field(default=None, description="A factor model's name, in place of the ranker.")
 
     def for_sql(self) -> dict[str, Any]:

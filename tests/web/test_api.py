@@ -24,6 +24,7 @@ PAGES = ["/", "/guest", "/visitor", "/hotel", "/release", "/api/openapi.json", "
         ({"exclude": ["own:H1", "own:H2"], "n": 200}, ", exclude => '{own:H1,own:H2}', n => 200"),
         ({"include_visited": True, "n": 200}, ", include_visited => true, n => 200"),
         ({"diversity": 0.9}, ", diversity => 0.9"),
+        ({"diversity": 5e-324, "priorities": '{"value": 5e-324}'}, ""),
         ({"model": "als_mrr"}, ", model => 'als_mrr'"),
     ],
 )
