@@ -84,7 +84,9 @@ class Backtest:
         guests, hotels = self.queries["guest"].to_numpy(), self.queries["hotel"].to_numpy()
         destinations = self.past.hotels["destination"].to_numpy()
         rng = np.random.default_rng(seed)
-        ranks = {scope: np.zeros(len(guests), np.int64) for scope in ("catalogue", "destination")}
+        ranks: dict[str, IntArray] = {
+            scope: np.zeros(len(guests), np.int64) for scope in ("catalogue", "destination")
+        }
         for batch in batches(len(guests), self.past.n_hotels):
             scores, right = model.score(guests[batch]), hotels[batch]
             rows = np.arange(len(right))
@@ -117,8 +119,12 @@ class Backtest:
 
     def calibration_error(self, model: ConfidencePredictor) -> float:
         """The widest gap between confidence and the share who liked the hotel, over ten equally full bins."""
-        confidence = model.predict_confidence(self.ratings["guest"].to_numpy(), self.ratings["hotel"].to_numpy())
-        gaps = (confidence - (self.ratings["rating"].to_numpy() >= LIKED))[np.argsort(confidence, kind="stable")]
+        confidence = model.predict_confidence(
+            self.ratings["guest"].to_numpy(), self.ratings["hotel"].to_numpy()
+        )
+        gaps = (confidence - (self.ratings["rating"].to_numpy() >= LIKED))[
+            np.argsort(confidence, kind="stable")
+        ]
         return max(abs(float(part.mean())) for part in np.array_split(gaps, min(BINS, len(gaps))))
 
     def rating_errors(self, model: RatingPredictor) -> dict[str, float]:

@@ -49,7 +49,7 @@ def trust(history: History) -> FloatArray:
 def _in_bursts(
     hotels: IntArray, days: IntArray, is_suspect: BoolArray, window: int
 ) -> tuple[IntArray, IntArray, FloatArray]:
-    """The rows in any window that holds far too many suspects, with that window's count and expected count."""
+    """The rows in any window with far too many suspects, and its actual and expected counts."""
     # On this axis each hotel has a stretch of its own, so one search counts its reviews in any span.
     moments = hotels * (days.max(initial=0) + 2 * (SURROUNDING_DAYS + window)) + days
     rows = np.flatnonzero(is_suspect)

@@ -29,8 +29,8 @@ def backtest_from(night: Night, day: date) -> tuple[History, Backtest]:
     earlier, later = (days < str(day)).sum(), days.between(str(day), day + SPAN, "left").sum()
     if min(earlier, later) < MIN_STAYS_EACH_SIDE:
         raise NextstayError(
-            f"A backtest from {day} needs {MIN_STAYS_EACH_SIDE} stays before it and as many in the next three "
-            f"months, but has {earlier:,} and {later:,}. Choose another day with --from."
+            f"A backtest from {day} needs {MIN_STAYS_EACH_SIDE} stays before it and as many in the next "
+            f"three months, but has {earlier:,} and {later:,}. Choose another day with --from."
         )
     is_text_unspoilt = night.backtest_day is not None and day >= night.backtest_day
     history = (

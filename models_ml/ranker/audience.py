@@ -24,7 +24,10 @@ def taste_weights(evidence: Evidence) -> FloatArray:
 
 @dataclass(frozen=True)
 class Audience:
-    """`reviews` is people by stays and `visits` people by hotels; `written` and `choices` weigh them for taste."""
+    """`reviews` is people by stays, and `visits` people by hotels.
+
+    `written` and `choices` are the same two, weighted by what each stay says of taste.
+    """
 
     reviews: sparse.csr_array
     visits: sparse.csr_array

@@ -14,17 +14,19 @@ MAX_LINKS = 100
 
 
 def hotel_covisits(evidence: Evidence, audience: Audience) -> Term:
-    together = _together(_baskets(evidence))
-    scale = sparse.diags_array(1 / np.sqrt(together.sum(1) + 3))
-    links = strongest(scale @ together @ scale, MAX_LINKS)
+    """The log of one plus a lift: what a mixture of popularity and co-visits adds to log popularity."""
+    shared = _shared(_baskets(evidence), damping=0.5)
+    guests = shared.diagonal() + 1
+    follows = strongest(sparse.diags_array(guests**-0.5) @ _off_diagonal(shared), MAX_LINKS)
+    links = (100 * follows @ sparse.diags_array(1 / guests)).log1p()
     seeds = strongest(audience.choices, MAX_SEEDS)
     seeds = sparse.diags_array(1 / np.sqrt(seeds.sum(1) + 1e-9)) @ seeds
-    return Term("covisits", seeds, [Feature("cosine", 10 * links.T.tocsr(), 0.5, 0)])
+    return Term("covisits", seeds, [Feature("lift", links.T.tocsr(), 0.3, 0)])
 
 
 def destination_covisits(evidence: Evidence, audience: Audience) -> Term:
     places = membership(evidence.destination, evidence.n_destinations).T
-    together = _together((_baskets(evidence) @ places).sign()).tocoo()
+    together = _off_diagonal(_shared((_baskets(evidence) @ places).sign(), damping=1)).tocoo()
     totals = together.sum(1)
     by_chance = totals[together.row] * totals[together.col] / (totals.sum() + 1e-9)
     links = strongest(together, MAX_LINKS).sign()
@@ -53,7 +55,10 @@ def _baskets(evidence: Evidence) -> sparse.csr_array:
     return strongest(sparse.csr_array((freshness, (guests, evidence.hotel[stays])), shape), MAX_SEEDS).sign()
 
 
-def _together(baskets: sparse.csr_array) -> sparse.csr_array:
+def _shared(baskets: sparse.csr_array, damping: float) -> sparse.csr_array:
     """How many baskets each pair shares, with large baskets counting for less."""
-    shared = baskets.T.tocsr() @ (sparse.diags_array(1 / baskets.sum(1)) @ baskets)
-    return shared - sparse.diags_array(shared.diagonal())
+    return baskets.T.tocsr() @ (sparse.diags_array(baskets.sum(1) ** -damping) @ baskets)
+
+
+def _off_diagonal(matrix: sparse.csr_array) -> sparse.csr_array:
+    return matrix - sparse.diags_array(matrix.diagonal())

@@ -43,9 +43,9 @@ class Evidence:
             self._recency[half_life] = self.trust * self.history.recency(half_life)
         return self._recency[half_life]
 
-    def total(self, values: FloatArray) -> FloatArray:
+    def total(self, values: FloatArray | BoolArray) -> FloatArray:
         """Sum a value of each stay by hotel."""
-        return np.bincount(self.hotel, values, self.history.n_hotels)
+        return np.bincount(self.hotel, values, self.history.n_hotels).astype(float)
 
     def mean(
         self, values: FloatArray, half_life: float, prior: FloatArray | float, doubt: float
@@ -148,6 +148,11 @@ class Evidence:
         """Each stay's polarity on each aspect; NaN where it is not mentioned."""
         text = self.history.text
         return {name: values.to_numpy(float) for name, values in text.aspects.items()} if text else {}
+
+    @cached_property
+    def praise(self) -> dict[str, FloatArray]:
+        """How much more warmly than its neighbours each hotel has lately been written of, by aspect."""
+        return {name: self.centred(self.lead(polarity, 365)) for name, polarity in self.aspects.items()}
 
     @cached_property
     def words(self) -> "Words":

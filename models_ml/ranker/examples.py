@@ -104,7 +104,7 @@ class Lesson:
 
     def _with_rivals(self, picks: IntArray, known: IntArray, groups: IntArray) -> tuple[IntArray, IntArray]:
         """Each pick and a uniform sample of its group, which leaves the weights unbiased (McFadden 1978)."""
-        starts, ends = (np.searchsorted(groups[known], groups[picks], side) for side in ("left", "right"))
+        starts, ends = np.searchsorted(groups[known], [groups[picks], groups[picks] + 1])
         sizes = np.minimum(ends - starts, MAX_RIVALS) + 1
         guests = np.repeat(np.arange(len(picks)), sizes)
         places = np.arange(len(guests)) - (np.cumsum(sizes) - sizes)[guests]

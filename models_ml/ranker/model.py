@@ -43,9 +43,9 @@ class Ranker:
             lesson.teach_hotels(hotels, hotel_terms(evidence, lesson.audience, taste))
             lesson.teach_destinations(destinations, destination_terms(evidence, lesson.audience, taste))
             teach_ratings(ratings, evidence, later, rng)
-        self.weights_ = (
-            hotels.fit(self.penalty) | destinations.fit(self.penalty) | ratings.fit(10 * self.penalty)
-        )
+        self.weights_ = hotels.fit(self.penalty) | destinations.fit(self.penalty)
+        # Ratings have more features and say less, so they need a firmer prior.
+        self.weights_ |= ratings.fit(10 * self.penalty)
         return self.refresh(history)
 
     def refresh(self, history: History) -> Self:

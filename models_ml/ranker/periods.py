@@ -18,7 +18,8 @@ FOLDS = 5
 def periods(history: History, quarters: int, seed: int) -> Iterator[tuple[Evidence, pd.DataFrame]]:
     """Each period's evidence, and its later stays at hotels that were known, but new to the guest.
 
-    The stays gain `weight`, `level_rating`, `is_named` and `is_returning`. A guest who was not yet known is UNKNOWN.
+    The stays gain `weight`, `level_rating`, `is_named` and `is_returning`.
+    A guest who was not yet known is UNKNOWN.
     """
     stays = history.stays.assign(
         weight=trust(history),

@@ -14,7 +14,7 @@ Weights: TypeAlias = Mapping[str, float]
 
 
 class Feature(NamedTuple):
-    """What one weight multiplies. A term that gives a reason has a floor of 0, or its reason could be false."""
+    """What one weight multiplies. A reason's feature has a floor of 0, or the reason could be false."""
 
     name: str
     values: Matrix
@@ -24,7 +24,7 @@ class Feature(NamedTuple):
 
 @dataclass(frozen=True)
 class Term:
-    """Each side has one row for each guest or option, and one is a list of features to be weighed and summed."""
+    """Each side has a row for each guest or option. One side is a weighted sum of features."""
 
     name: str
     guests: Matrix | list[Feature]

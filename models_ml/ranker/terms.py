@@ -99,6 +99,7 @@ def _rating(evidence: Evidence) -> list[Feature]:
         ),
         Feature("polarity", evidence.lead(evidence.polarity, 365)),
         *(Feature(name, lead) for name, lead in evidence.criterion_leads.items()),
+        *(Feature(f"praise_{name}", praise, 0.3, 0) for name, praise in evidence.praise.items()),
     ]
 
 

@@ -53,7 +53,7 @@ create table nextstay_releases.ranker_hotels (
     boost real not null,
     vector real[] not null,
     odds real[],  -- null if nothing at all is rated
-    merit text,  -- the largest of the terms that are the same for every guest
+    merit text,  -- the claims of the largest terms that are the same for every guest
     figures text not null,
     details text[] not null,  -- figures for the first causes, in their order
     primary key (release_id, hotel)

@@ -10,9 +10,10 @@ from models_ml.bursts import find_bursts
 from models_ml.history import UNKNOWN
 from models_ml.ranker.audience import Audience
 from models_ml.ranker.evidence import Evidence
+from models_ml.ranker.hotel_facts import describe_hotels, strengths
 from models_ml.ranker.model import Ranker
 from models_ml.ranker.scorer import Level, Scorer
-from models_ml.ranker.wording import describe_causes, describe_hotels, destination_names, strengths
+from models_ml.ranker.wording import describe_causes, destination_names
 from models_ml.similar_hotels import Similarity
 from nextstay.database import Queries
 from nextstay.night import Night, as_lists
@@ -58,7 +59,7 @@ def write_scorer(night: Night, ranker: Ranker, scorer: Scorer) -> None:
         "boost": scorer.boosts,
         "odds": as_lists(ranker.odds_.hotels) if is_rated else pa.nulls(len(hotels)),
     }
-    words = describe_hotels(evidence, scorer)
+    words = describe_hotels(evidence, scorer, ranker.weights_)
     night.write("ranker_hotels", pa.table(columns | {name: pa.array(words[name]) for name in words}))
     names = destination_names(evidence)
     places = {
