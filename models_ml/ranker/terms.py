@@ -82,12 +82,17 @@ def _popularity(evidence: Evidence, total: Total) -> list[Feature]:
     return [
         Feature(
             f"{name}_{half_life}",
-            np.log(total(evidence.weights(half_life) * counted) + 0.3),
+            _log_counts(total(evidence.weights(half_life) * counted)),
             prior=(name, half_life) == ("liked", 120),
         )
         for name, (counted, half_lives) in counts.items()
         for half_life in half_lives
     ]
+
+
+def _log_counts(counts: FloatArray) -> FloatArray:
+    """Smoothed by less on a quiet site, where a fixed amount would drown the counts."""
+    return np.log(counts + 0.3 * np.clip(counts.mean() / 2, 1e-3, 1))
 
 
 def _rating(evidence: Evidence) -> list[Feature]:

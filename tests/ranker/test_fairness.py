@@ -39,8 +39,8 @@ def test_reviews_tied_to_bookings_are_exempt():
     assert find_bursts(with_newcomers(SITE, hotel=7, reviews=150, rating=5, is_booked=True)).empty
 
 
-def test_a_rush_that_brings_every_kind_of_review_is_no_burst():
-    rush = with_newcomers(SITE, hotel=7, reviews=150, rating=np.tile([5, 3, 3], 50))
+def test_a_rush_that_brings_the_usual_mix_of_reviews_is_no_burst():
+    rush = with_newcomers(SITE, hotel=7, reviews=150, rating=np.tile([5, 3, 3, 3, 3, 3], 25))
     assert find_bursts(rush).empty
 
 

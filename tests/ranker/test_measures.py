@@ -64,7 +64,7 @@ def test_the_list_measures_on_a_worked_example():
     assert figures["novelty"] == pytest.approx((1 + 2 + 1) / 3)
     assert figures["poorly_rated"] == pytest.approx(1 / 3)
     assert figures["diversity"] == pytest.approx(1 - measures.similarity.between(np.array([0]))[0, 1])
-    assert stability(lists, np.array([[1, 2], [3, UNKNOWN]])[:, [0, 1] * 5]) == pytest.approx(1 / 3)
+    assert stability(lists[:, :2], np.array([[1, 2], [3, UNKNOWN]])) == pytest.approx(1 / 3)
 
 
 def test_ease_is_a_ridge_regression_of_each_hotel_on_the_others():

@@ -96,7 +96,7 @@ def test_a_hotel_with_no_review_is_rated_from_its_price_and_ranked_below_known_o
 
 
 def test_with_too_few_stays_to_learn_from_a_stranger_gets_the_popular_hotels():
-    few = site(stays=90, hotels=12)
+    few = site(stays=50, hotels=12)
     ranker = Ranker().fit(replace(few, hotels=few.hotels.assign(destination=0)))
     stranger = np.array([UNKNOWN])
     popularity = pd.Series(RecentPopularity().fit(few).score(stranger)[0])

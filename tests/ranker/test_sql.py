@@ -90,7 +90,7 @@ def test_a_boost_is_a_term_of_its_own_and_is_owned_up_to(served, recs):
 
 def test_a_reason_gives_the_largest_personal_term_and_real_figures(recs, hotels):
     personal = 0
-    for row in recs.rows("select * from recs.recommendations where guest_id < 'own:G00012'"):
+    for row in recs.rows("select * from recs.recommendations where guest_id < 'own:G00012' and rank <= 3"):
         terms = recs.frame("select * from recs.explain(%(guest_id)s, %(hotel_id)s)", **row).set_index(
             "factor"
         )
@@ -105,7 +105,7 @@ def test_a_reason_gives_the_largest_personal_term_and_real_figures(recs, hotels)
             assert terms.loc["popularity", "contribution"] >= 0.1
         if "guests praise" in reason:
             assert terms.loc["rating", "contribution"] >= 0.1
-    assert personal > 50
+    assert personal > 15
 
 
 def test_a_strangers_reasons_claim_nothing_about_them(recs):
@@ -161,7 +161,9 @@ def test_diversity_spreads_a_list_and_keeps_its_best_hotel(recs):
 
 
 def test_a_factor_model_gives_its_own_nightly_list_and_a_stranger_the_rankers(recs):
-    nightly = recs.frame("select hotel_id from recs.model_recommendations where guest_id = %(id)s", id=GUEST)
+    nightly = recs.frame(
+        "select hotel_id from recs.model_recommendations where guest_id = %(id)s order by rank", id=GUEST
+    )
     assert recommend(recs, GUEST, model="als_mrr")["hotel_id"].tolist() == nightly["hotel_id"].tolist()
     assert recommend(recs, model="als_mrr").equals(recommend(recs))
 

@@ -54,14 +54,22 @@ def test_a_withdrawal_under_an_alias_acts_at_once_and_a_spare_steps_in(own_serve
         assert database.rows(query, id="other:1") == database.rows(query, id=best)
 
 
-def test_the_next_lists_are_whole_however_many_hotels_are_withdrawn(own_served):
+def test_a_list_stays_whole_however_many_hotels_are_withdrawn(own_served):
     database = own_served.database
     database.execute(
         "insert into nextstay_state.withdrawals select hotel_id from recs.recommend(%(id)s)", id=GUEST
     )
+    expected = recommend(database, GUEST)["hotel_id"].tolist()
+    assert nightly(database)["hotel_id"].tolist() == expected
+
     for shard in range(3):
         ranker.list_hotels(own_served, shard, 3)
-    assert nightly(database)["hotel_id"].tolist() == recommend(database, GUEST)["hotel_id"].tolist()
+    withdrawn_but_stored = (
+        "select count(*) from nextstay_releases.ranker_lists, nextstay_releases.withdrawn_hotels "
+        "where hotel = any(hotels)"
+    )
+    assert database.value(withdrawn_but_stored) == 0
+    assert nightly(database)["hotel_id"].tolist() == expected
 
 
 def test_an_erased_guest_gets_a_strangers_list(own_served):
@@ -122,7 +130,8 @@ def test_tuned_parameters_reach_the_next_night(own_served, monkeypatch):
 def test_evaluate_repeats_the_releases_figure_beside_the_peers(own_served):
     printed = nextstay(own_served.home, "evaluate").stdout
     logged = own_served.database.value(
-        "select value from recs.model_metrics where model = 'ranker' and metric = 'ndcg_destination'"
+        "select value from nextstay_state.model_metrics where model = 'ranker' "
+        "and metric = 'ndcg_destination'"
     )
     figures = dict(re.findall(r"(?m)^(\w+) +([\d.]+) \(", printed))
     assert figures.keys() == {"ranker", "popularity", "offsets", "implicit_als", "ease"}

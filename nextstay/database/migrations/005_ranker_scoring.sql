@@ -1,7 +1,7 @@
 -- The parts that the functions and views of `recs` are made from. All are stable, so one call sees one release.
 
 create type nextstay_releases.profile as (
-    vector real[], destination_vector real[], seeds integer[], seed_weights real[], odds real[]
+    vector real[], destination_vector real[], seeds integer[], seed_weights real[], odds real[]  -- noqa: LT01
 );
 
 create function nextstay_releases.refuse(argument text, problem text, way_out text) returns integer
@@ -40,7 +40,7 @@ language plpgsql stable strict as $$
 begin
     return coalesce(
         (select hotel from nextstay_releases.hotel_ids where release_id = release and hotel_id = id),
-        nextstay_releases.refuse('hotel_id', format('There is no hotel %L.', left(id, 100)), 'recs.hotels lists their ids.')
+        nextstay_releases.refuse('hotel_id', format('There is no hotel %L.', left(id, 100)), 'See recs.hotels.')
     );
 end
 $$;
@@ -72,7 +72,9 @@ begin
     if cardinality(matches) = 1 then
         return matches[1];
     elsif cardinality(matches) > 1 then
-        return nextstay_releases.refuse('destination', format('%L could be any of: %s.', given, names), 'Give the full name.');
+        return nextstay_releases.refuse(
+            'destination', format('%L could be any of: %s.', given, names), 'Give the full name.'
+        );
     end if;
     -- Nearest by shared pairs of letters, which needs no extension.
     select string_agg(name, '; ') into names
@@ -181,7 +183,8 @@ begin
         select dot.product - places.rivalry + coalesce((
             select linked.total from linked where linked.is_of_destination and linked.target = places.destination
         ), 0) as shift
-        from nextstay_releases.ranker_destinations as stored, nextstay_releases.dot(who.destination_vector, stored.vector)
+        from nextstay_releases.ranker_destinations as stored
+        cross join nextstay_releases.dot(who.destination_vector, stored.vector)
         where stored.release_id = release and stored.destination = places.destination
         offset 0
     ) as shifts
@@ -190,7 +193,9 @@ end
 $$;
 
 create function nextstay_releases.contributions(release integer, who nextstay_releases.profile, target integer)
-returns table (cause integer, factor text, is_of_destination boolean, contribution double precision, about text, claim text)
+returns table (
+    cause integer, factor text, is_of_destination boolean, contribution double precision, about text, claim text
+)
 language plpgsql stable as $$
 declare
     own real[];
@@ -265,7 +270,7 @@ declare
     given record;
 begin
     if jsonb_typeof(priorities) <> 'object' then
-        perform nextstay_releases.refuse('priorities', 'priorities is not a JSON object.', 'Write {"cleanliness": 2, "value": 1}.');
+        perform nextstay_releases.refuse('priorities', 'priorities is not a JSON object.', 'Write {"value": 2}.');
     end if;
     for given in select * from jsonb_each(priorities) loop
         if jsonb_typeof(given.value) <> 'number' or given.value not between '0' and '10' then
@@ -277,12 +282,9 @@ begin
         elsif not exists (
             select from nextstay_releases.hotel_strengths where release_id = release and priority = lower(given.key)
         ) then
-            perform nextstay_releases.refuse('priorities', format('There is no priority %L.', left(given.key, 100)), coalesce(
-                (
-                    select 'Choose from: ' || string_agg(distinct priority, ', ') || '.'
-                    from nextstay_releases.hotel_strengths where release_id = release
-                ),
-                'The reviews have no criteria or aspects to choose from.'
+            perform nextstay_releases.refuse('priorities', format('There is no priority %L.', left(given.key, 100)), (
+                select coalesce('Choose from: ' || string_agg(distinct priority, ', ') || '.', 'This data has none.')
+                from nextstay_releases.hotel_strengths where release_id = release
             ));
         end if;
     end loop;
@@ -305,6 +307,7 @@ end
 $$;
 
 -- Maximal marginal relevance: the places of `n` hotels, each penalised for its likeness to one chosen before it.
+-- Likeness is that of recs.similar_hotels. At a diversity of 1, a twin needs 8 more in score to be listed next.
 create function nextstay_releases.diversified(
     release integer, pool integer[], scores real[], n integer, diversity double precision
 ) returns integer[]
@@ -322,7 +325,10 @@ begin
             inner join nextstay_releases.hotels on hotels.release_id = release and hotels.hotel = given.hotel
         )
         select array_agg(
-            greatest(likeness[others.place], dot.product + case when others.destination = latest.destination then 0.35 else 0 end)
+            greatest(
+                likeness[others.place],
+                dot.product + case when others.destination = latest.destination then 0.35 else 0 end
+            )
             order by others.place
         ) into likeness
         from members as latest, members as others, nextstay_releases.dot(latest.traits, others.traits)
@@ -348,7 +354,9 @@ begin
             from nextstay_releases.hotel_factors where release_id = release
         ));
     end if;
-    return (select factors from nextstay_releases.guest_factors where release_id = release and guest = who and model = name);
+    return (
+        select factors from nextstay_releases.guest_factors where release_id = release and guest = who and model = name
+    );
 end
 $$;
 
@@ -373,44 +381,5 @@ begin
         from nextstay_releases.ranker_hotels
         where release_id = release and hotel = target
     );
-end
-$$;
-
--- A function keeps its plan, whereas planning these joins for each look-up would take longer than running them.
-create function nextstay_releases.nightly_list(release integer, who integer)
-returns table (
-    rank integer, hotel_id text, hotel_key text, hotel_name text, destination text, score real, expected_rating real,
-    confidence real, reason text
-)
-language plpgsql stable parallel safe rows 10 security definer
-set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan as $$
-declare
-    list nextstay_releases.ranker_lists;
-    own_odds real[];
-begin
-    select * into list from nextstay_releases.ranker_lists where release_id = release and guest = who;
-    select odds into own_odds from nextstay_releases.ranker_guests where release_id = release and guest = who;
-    return query
-    select
-        (row_number() over (order by stored.place))::integer,
-        shown.hotel_id, shown.hotel_key, shown.hotel_name, shown.destination, list.scores[stored.place],
-        nextstay_releases.expected_rating(own_odds, shown.odds),
-        nextstay_releases.confidence(own_odds, shown.odds),
-        nextstay_releases.reason(
-            (select claim from nextstay_releases.ranker_causes where release_id = release and cause = list.hotel_causes[stored.place]),
-            (select claim from nextstay_releases.ranker_causes where release_id = release and cause = list.destination_causes[stored.place]),
-            shown.merit, shown.figures, shown.boost
-        )
-    from unnest(list.hotels) with ordinality as stored (hotel, place)
-    cross join lateral (
-        select hotels.hotel_id, hotels.hotel_key, hotels.hotel_name, hotels.destination, odds, merit, figures, boost
-        from nextstay_releases.hotels
-        inner join nextstay_releases.ranker_hotels using (release_id, hotel)
-        where release_id = release and hotel = stored.hotel
-        offset 0
-    ) as shown
-    where stored.hotel not in (select hotel from nextstay_releases.withdrawn_hotels)
-    order by stored.place
-    limit 10;
 end
 $$;

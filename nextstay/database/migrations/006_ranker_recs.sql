@@ -24,7 +24,7 @@ begin
     if n not between 1 and 10000 then
         perform nextstay_releases.refuse('n', format('n is %s.', n), 'Ask for 1 to 10000 hotels.');
     elsif diversity not between 0 and 1 or (diversity > 0 and n > 50) then
-        perform nextstay_releases.refuse('diversity', 'diversity is out of range.', 'Give 0 to 1, for at most 50 hotels.');
+        perform nextstay_releases.refuse('diversity', 'diversity is out of range.', 'Give 0 to 1, and n up to 50.');
     elsif cardinality(liked) > 1000 then
         perform nextstay_releases.refuse('liked', 'liked has too many hotels.', 'Give at most 1000.');
     end if;
@@ -96,7 +96,9 @@ begin
         listed := pool[places[rank]];
         total := scores[places[rank]];
         if own_factors is null then
-            reason := nextstay_releases.live_reason(release, profile, listed, claims[places[rank]], destination is null);
+            reason := nextstay_releases.live_reason(
+                release, profile, listed, claims[places[rank]], destination is null
+            );
         else
             select nextstay_releases.reason(claims[places[rank]], null, 'ranked by ' || model_name, figures, 0)
             into reason from nextstay_releases.ranker_hotels where release_id = release and hotel = listed;
@@ -143,8 +145,8 @@ $$;
 
 comment on function recs.recommend is
 'The n best hotels for a guest, or for a stranger if guest_id is null or unknown. destination takes a full name or a '
-'town; max_price leaves out dearer and unpriced hotels; priorities is JSON such as {"cleanliness": 2}; liked and exclude '
-'are hotel ids; diversity runs from 0 to 1; model names a factor model.';
+'town; max_price leaves out dearer and unpriced hotels; priorities is JSON such as {"cleanliness": 2}; liked and '
+'exclude are hotel ids; diversity runs from 0 to 1; model names a factor model.';
 
 create function recs.predict(guest_id text, hotel_id text)
 returns table (expected_rating real, likely_rating integer, confidence real)
@@ -197,7 +199,7 @@ begin
     )
     select * from terms
     union all
-    select 'competition', score - coalesce((select sum(amount) from terms), 0), 'the pull of all hotels in the destination'
+    select 'competition', score - coalesce((select sum(amount) from terms), 0), 'the pull of the destination''s hotels'
     from nextstay_releases.scores(release, profile, own.destination, own.destination)
     where hotel = target
     order by 2 desc;
@@ -206,6 +208,63 @@ $$;
 
 comment on function recs.explain is
 'One row per term of the score that a guest gets for a hotel. The contributions sum to the score.';
+
+-- A function keeps its plan, whereas planning these joins for each look-up would take longer than running them.
+create function nextstay_releases.nightly_list(release integer, who integer, id text)
+returns table (
+    rank integer, hotel_id text, hotel_name text, destination text, score real, expected_rating real, confidence real,
+    reason text, hotel_key text
+)
+language plpgsql stable parallel safe rows 10 security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan as $$
+declare
+    list nextstay_releases.ranker_lists;
+    own_odds real[];
+    places integer[];
+begin
+    select * into list from nextstay_releases.ranker_lists where release_id = release and guest = who;
+    select odds into own_odds from nextstay_releases.ranker_guests where release_id = release and guest = who;
+    places := array(
+        select place from generate_subscripts(list.hotels, 1) as place
+        where list.hotels[place] not in (select hotel from nextstay_releases.withdrawn_hotels)
+        limit 10
+    );
+    if cardinality(places) < 10 and cardinality(list.hotels) > 10 then
+        -- Withdrawals have used up the spares.
+        return query
+        select
+            live.rank, live.hotel_id, live.hotel_name, live.destination, live.score, live.expected_rating,
+            live.confidence, live.reason, live.hotel_key
+        from recs.recommend(id) as live;
+        return;
+    end if;
+    return query
+    select
+        kept.rank::integer, shown.hotel_id, shown.hotel_name, shown.destination, list.scores[place],
+        nextstay_releases.expected_rating(own_odds, shown.odds),
+        nextstay_releases.confidence(own_odds, shown.odds),
+        nextstay_releases.reason(
+            (
+                select claim from nextstay_releases.ranker_causes
+                where release_id = release and cause = list.hotel_causes[place]
+            ),
+            (
+                select claim from nextstay_releases.ranker_causes
+                where release_id = release and cause = list.destination_causes[place]
+            ),
+            shown.merit, shown.figures, shown.boost
+        ),
+        shown.hotel_key
+    from unnest(places) with ordinality as kept (place, rank)
+    cross join lateral (
+        select hotels.hotel_id, hotels.hotel_key, hotels.hotel_name, hotels.destination, odds, merit, figures, boost
+        from nextstay_releases.hotels
+        inner join nextstay_releases.ranker_hotels using (release_id, hotel)
+        where release_id = release and hotel = list.hotels[place]
+        offset 0
+    ) as shown;
+end
+$$;
 
 create view recs.recommendations as
 select
@@ -222,7 +281,7 @@ select
     shown.hotel_key,
     guests.release_id
 from nextstay_releases.guests
-cross join lateral nextstay_releases.nightly_list(guests.release_id, guests.guest) as shown
+cross join lateral nextstay_releases.nightly_list(guests.release_id, guests.guest, guests.guest_id) as shown
 where guests.release_id = (select pointer.release_id from nextstay_state.pointer);
 
 comment on view recs.recommendations is 'One row per named guest and rank: the nightly list of ten hotels.';
@@ -259,7 +318,8 @@ cross join
         from unnest(neighbours.hotels, neighbours.similarities) with ordinality as stored (hotel, similarity, place)
         where stored.hotel not in (select withdrawn_hotels.hotel from nextstay_releases.withdrawn_hotels)
     ) as nearest
-inner join nextstay_releases.hotels as others on neighbours.release_id = others.release_id and nearest.hotel = others.hotel
+inner join nextstay_releases.hotels as others
+    on neighbours.release_id = others.release_id and nearest.hotel = others.hotel
 where neighbours.release_id = (select pointer.release_id from nextstay_state.pointer) and nearest.rank <= 10;
 
 comment on view recs.similar_hotels is 'One row per hotel and rank: the ten listed hotels that are most like it.';
