@@ -18,6 +18,7 @@ x-nextstay: &nextstay
   environment: *environment
   configs:
     - {source: settings, target: /home/nextstay/home/nextstay.toml}
+    - {source: matches, target: /home/nextstay/home/hotel_matches.csv}
   volumes:
     # Only so that Airflow's UI can show the workers' logs. No step reads another's files.
     - logs:/home/nextstay/home/airflow/logs
@@ -116,6 +117,8 @@ services:
 configs:
   settings:
     file: ${SETTINGS:-/dev/null}
+  matches:
+    file: ${MATCHES:-/dev/null}
 
 volumes:
   postgres:

@@ -1,6 +1,5 @@
 """The command line. Each module of `nextstay.commands` adds its own commands, and imports late."""
 
-import gc
 import importlib
 import os
 import pkgutil
@@ -38,8 +37,6 @@ for _module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
 def main() -> None:
     import psycopg2
 
-    # The big libraries make millions of lasting objects, which the default would scan again and again.
-    gc.set_threshold(200_000, 20, 100)
     try:
         cli(prog_name="nextstay")
     except NextstayError as error:

@@ -1,13 +1,10 @@
 """Erasing a guest from everything that nextstay holds."""
 
 import re
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from psycopg2 import sql
 
-from nextstay.database import Database, Lock, Queries
+from nextstay.database import Database, Queries
 from nextstay.database.schema import tables_with, vacuum
 from nextstay.errors import NextstayError
 from nextstay.home import Home
@@ -46,7 +43,8 @@ def erase(home: Home, guest_id: str) -> dict[str, int]:
     source, _, guest_key = guest_id.partition(":")
     guest = {"guest_id": guest_id, "source": source, "guest_key": guest_key}
     guest["key_as_word"] = rf"(?<!\w){re.escape(guest_key)}(?!\w)"
-    with _between_runs(home):
+    # A run that is under way holds the guest in memory, and would write them back.
+    with ledger.between_runs(home):
         places = [
             (table, statement)
             for schemas, column, statement in PERSONAL_DATA
@@ -66,15 +64,3 @@ def erase(home: Home, guest_id: str) -> dict[str, int]:
             database, [*(table for table, _ in places), *tables_with(database, "guest_key", "nextstay_raw")]
         )
     return {"reviews": reviews, "bookings": bookings}
-
-
-@contextmanager
-def _between_runs(home: Home) -> Iterator[None]:
-    """A run that is under way holds the guest in memory, and would write them back."""
-    with home.database.lock(Lock.RUN):
-        while True:
-            with home.database.lock(Lock.BEGIN):
-                if not ledger.live_run(home, "process"):
-                    yield
-                    return
-            time.sleep(2)

@@ -79,30 +79,24 @@ found as (
     inner join nextstay_raw.reviews as copies using (wording_hash)
     where
         signed.has_telling_text
-        and (copies.guest_key is null or copies.source != signed.source)
-        and (
-            select coalesce(min(aliases.hotel_id), signed.source || ':' || signed.hotel_key)
-            from nextstay_raw.hotel_aliases as aliases
-            where aliases.alias_id = signed.source || ':' || signed.hotel_key
-        ) = (
-            select coalesce(min(aliases.hotel_id), copies.source || ':' || copies.hotel_key)
-            from nextstay_raw.hotel_aliases as aliases
-            where aliases.alias_id = copies.source || ':' || copies.hotel_key
-        )
+        and (copies.source != signed.source or copies.guest_key is null and copies.hotel_key = signed.hotel_key)
 )
 
 select
     record_id,
     reviews.record_hash,
     reviews.text_hash,
+    md5(reviews.source || ':review:' || reviews.hotel_key || ':' || reviews.review_key)::uuid as id_hash,
     case when found.has_telling_text then reviews.wording_hash end as wording_hash
 from found
 inner join nextstay_raw.reviews using (record_id);
 
--- A record that could not be split into fields is the guest's if their key is a word in it.
+-- A record that names no guest is theirs if their key is a word in it, or their booking's is a field.
 create temporary table erased_rejects on commit drop as
 select record_hash from nextstay_raw.rejects
-where source = %(source)s and (guest_key = %(guest_key)s or guest_key is null and record ~ %(key_as_word)s);
+where source = %(source)s and (guest_key = %(guest_key)s or guest_key is null and (
+    record ~ %(key_as_word)s or string_to_array(record, ' | ') && array(select booking_key from erased_bookings)
+));
 
 create temporary table erased_guest on commit drop as
 select
@@ -119,10 +113,7 @@ select
     text_hash
 from nextstay_releases.stays
 where
-    (release_id, guest) in (select
-        erased_guest.release_id,
-        erased_guest.guest
-    from erased_guest)
+    (release_id, guest) in (select release_id, guest from erased_guest)
     or record_id in (select erased_reviews.record_id from erased_reviews);
 
 create temporary table erased_review_ids on commit drop as
@@ -145,16 +136,10 @@ select review_id from nextstay_intermediate.int_reviews__latest
 where record_id in (select erased_reviews.record_id from erased_reviews);
 
 -- name: delete_stays
-delete from {table} where (release_id, stay) in (select
-    erased.release_id,
-    erased.stay
-from erased_stays as erased);
+delete from {table} where (release_id, stay) in (select release_id, stay from erased_stays);
 
 -- name: delete_guest
-delete from {table} where (release_id, guest) in (select
-    erased.release_id,
-    erased.guest
-from erased_guest as erased);
+delete from {table} where (release_id, guest) in (select release_id, guest from erased_guest);
 
 -- name: delete_texts
 delete from {table} where text_hash in (select erased_texts.text_hash from erased_texts);
@@ -180,7 +165,14 @@ select record_hash from erased_rejects
 union
 select record_hash from erased_reviews
 union
-select wording_hash from erased_reviews where wording_hash is not null
+select id_hash from erased_reviews where id_hash is not null
+union
+-- A stock phrase that others also wrote does not mark a record as the guest's.
+select wording_hash from erased_reviews
+where
+    wording_hash is not null and not exists (
+        select from nextstay_raw.reviews where reviews.wording_hash = erased_reviews.wording_hash
+    )
 union
 select record_hash from erased_bookings
 union

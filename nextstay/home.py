@@ -44,6 +44,10 @@ class Home:
         """The demo's home never touches the user's own database."""
         return os.path.exists(self.path / "run" / "demo")  # noqa: PTH110 (Path.exists raises if it may not look)
 
+    @property
+    def has_used_outside_database(self) -> bool:
+        return (self.path / "run" / "outside").exists()
+
     def mark_as_demo(self) -> None:
         (self.folder("run") / "demo").touch()
 
@@ -66,6 +70,8 @@ class Home:
 
         database = Database(self.outside_url or postgres.start(self))
         migrate(database)
+        if self.outside_url:
+            (self.folder("run") / "outside").touch()
         return database
 
     def folder(self, name: str) -> Path:

@@ -80,7 +80,8 @@ def wait_until(condition, seconds=300):
 
 def lists(home):
     """Everything that the nightly table tells a reader."""
-    return home.database.rows("select * from recs.recommendations order by guest_id, rank")
+    rows = home.database.rows("select * from recs.recommendations order by guest_id, rank")
+    return [row | {"release_id": None} for row in rows]
 
 
 def current(home):

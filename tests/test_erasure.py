@@ -11,6 +11,7 @@ FILES = [
     "q3,,H3,zephyrine,2025-03-06,4,Wonderful\n"
     "q4,Q9,H4,,2025-04-02,4,Quillfeather again\n"
     "q5,,H5,zephyrine,2999-01-01,4,Quillfeather from the future\n"
+    "q7,Q9,H4,,2999-01-01,4,Quillfeather in a reject with no name\n"
     "q6,,H3,neighbour,2025-03-06,5,Wonderful\n",
     HEADER + "q2,,H2,zephyrine,2026-06-05,3,Quillfeather found the breakfast cold\n",
     f'hotel_id,date,rating,text\nH1,2025-03-05,5,"{WORDS}"\n',
@@ -77,3 +78,27 @@ def test_an_unknown_or_ambiguous_guest_is_refused(home):
     assert "own:ada, site:ada" in nextstay(home, "forget", "ada", "--yes", status=1).stderr
     nextstay(home, "forget", "site:ada", "--yes")
     assert home.database.rows("select distinct source from nextstay_raw.reviews") == [{"source": "own"}]
+
+
+def test_copies_go_before_any_night_has_matched_them_and_others_words_stay(home):
+    stock = "The room was as described, the staff were polite, and I would stay again."
+    add_csv(
+        home,
+        HEADER
+        + f'1,,H1,ada,2025-03-05,5,"{WORDS}"\n2,,H2,ada,2025-03-06,2,"{stock}"\n3,,H3,ada,2025-03-07,2,Hm',
+    )
+    add_csv(home, HEADER + f'4,,H2,bo,2025-04-06,2,"{stock}"')
+    add_csv(home, f'hotel,rating,text\nHarbour Inn,5,"{WORDS}"', "site")
+    nextstay(home, "forget", "ada", "--yes")
+    add_csv(
+        home,
+        HEADER
+        + f'3,,H3,,2025-03-07,2,Hm again\n5,,H2,,2025-05-06,2,"{stock}"\n6,,H9,,2025-05-06,5,"{WORDS}"',
+    )
+
+    assert home.database.value(
+        "select array_agg(review_key order by review_key) from nextstay_raw.reviews"
+    ) == [
+        "4",
+        "5",
+    ]

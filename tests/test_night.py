@@ -105,6 +105,10 @@ def test_an_unknown_model_is_refused_with_the_choices(published):
 def test_the_demo_keeps_to_its_own_home_and_its_commands_work_as_pasted(tmp_path, home):
     variables = environment(home)
     del variables["NEXTSTAY_HOME"]
+    # Nothing listens there, so a demo that followed these would fail.
+    nowhere = f"127.0.0.1:{home.claim_port('nothing')}"
+    variables |= {f"NEXTSTAY_{name}_URL": f"http://{nowhere}" for name in ("AIRFLOW", "MLFLOW")}
+    variables |= {"NEXTSTAY_READER_URL": f"postgresql://{nowhere}/real", "DBT_TARGET": "production"}
     shell = {"cwd": tmp_path, "env": variables, "capture_output": True, "text": True}
     demo = Home(tmp_path.resolve() / ".nextstay-demo")
     try:
@@ -123,8 +127,9 @@ def test_the_demo_keeps_to_its_own_home_and_its_commands_work_as_pasted(tmp_path
     assert Database(home.outside_url).value("select to_regnamespace('recs')") is None
 
 
-def test_the_demo_refuses_a_home_with_real_data(tmp_path):
-    home = Home(tmp_path.resolve() / "home")
+@pytest.mark.parametrize("is_private", [True, False])
+def test_the_demo_refuses_a_home_with_real_data(tmp_path, home, is_private):
+    home = Home(tmp_path.resolve() / "home") if is_private else home
     try:
         add_csv(home, "hotel,rating\nA,2\nB,5")
         assert "in use for real data" in nextstay(home, "demo", status=1).stderr

@@ -201,11 +201,14 @@ def test_pruning_deletes_old_logs_and_the_artifacts_of_dropped_releases(candidat
         log.parent.mkdir(parents=True)
         log.touch()
     os.utime(old, (0, 0))
+    new.write_text("x" * retention.LARGEST_LOG_BYTES + "newest line")
     run = candidate.mlflow_run
     run.log_text("weights", "model.txt")
     home.database.execute("update nextstay_state.runs set status = 'failed' where release_id = 2")
 
     assert retention.prune(Night(home, copy_release(home))) == "dropped release 2"
     assert [path.name for path in logs.iterdir()] == ["run_id=new"]
+    assert new.stat().st_size < retention.LARGEST_LOG_BYTES
+    assert new.read_text().endswith("newest line")
     assert run.client.list_artifacts(run.run_id) == []
     assert run.client.get_run(run.run_id).info.status == "FAILED"

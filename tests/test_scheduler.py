@@ -17,7 +17,8 @@ import pytest
 import yaml
 
 from nextstay.home import Home
-from nextstay.runs import NIGHTLY, WEEKLY
+from nextstay.runs import NIGHTLY, WEEKLY, ledger
+from nextstay.runs.request import Request
 from nextstay.services import airflow, processes, stack
 from nextstay.steps import STEPS, TUNING_STEPS
 from tests.homes import add_made_up, current, lists, nextstay, start, wait_until
@@ -73,6 +74,13 @@ def test_the_scheduler_runs_both_dags_and_gives_the_same_lists(up):
             )
         )
         assert api.get(f"{runs}/tuning").json()["state"] == "success"
+
+
+def test_a_run_that_the_scheduler_has_given_up_does_not_keep_an_erasure_waiting(up):
+    home, _ = up
+    lost = ledger.begin(home, Request(), "lost", "own scheduler")
+    nextstay(home, "forget", "G00002", "--yes")
+    assert ledger.run(home.database, lost)["status"] == "failed"
 
 
 def test_everything_listens_on_loopback_and_asks_for_a_password(up):

@@ -24,8 +24,8 @@ def demo(context: click.Context) -> None:
     from nextstay.runs.now import run_now
     from nextstay.runs.request import Request
 
-    given = context.obj if context.meta["is_home_named"] else Home.locate(Path(".nextstay-demo"))
-    home = context.obj = _demo_home(given)
+    path = context.obj.path if context.meta["is_home_named"] else Path(".nextstay-demo").resolve()
+    home = context.obj = _demo_home(path)
     made_up = MadeUp()
     click.echo(
         f"Adding {made_up.reviews:,} made-up reviews of {made_up.hotels} hotels to {_short(home.path)}"
@@ -48,21 +48,20 @@ def demo(context: click.Context) -> None:
         click.echo(f"  {program} --home {_short(home.path)} {arguments}")
 
 
-def _demo_home(given: Home) -> Home:
+def _demo_home(path: Path) -> Home:
     """A home without real data, and always with a private database."""
     from nextstay.database import Queries
     from nextstay.services import postgres
 
-    home = Home(given.path)
-    if postgres.exists(home):
-        is_in_use = home.database.value(
-            Queries(__file__)["has_real_data"], made_up=SOURCE if home.is_demo else ""
+    home = Home(path)
+    made_up = SOURCE if home.is_demo else ""
+    if (
+        home.has_used_outside_database
+        or home.settings.collectors
+        or (
+            postgres.exists(home) and home.database.value(Queries(__file__)["has_real_data"], made_up=made_up)
         )
-    else:
-        is_in_use = not home.is_demo and (
-            (home.path / "airflow").exists() or (given.outside_url and home.settings_file.exists())
-        )
-    if is_in_use or home.settings.collectors:
+    ):
         raise NextstayError(
             f"{home.path} is in use for real data, so the demo leaves it alone. "
             "Run `nextstay --home NEW_FOLDER demo`."

@@ -28,7 +28,7 @@ _READING_PARAMETERS = (
     click.option("--hotel", metavar="NAME", help="The hotel, for rows that name none."),
     click.option("--destination", metavar="NAME", help="The destination, for hotels that have none."),
     click.option("--scale", metavar="1-10", help="The worst and the best rating."),
-    click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 01/02/2024."),
+    click.option("--dates", type=click.Choice(["day-first", "month-first", "year-first"]), help="How to read 01/02/24."),
     click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1250, if it is misread."),
     click.option(
         "--column",
@@ -120,11 +120,15 @@ def sources(home: Home, remove: str | None, yes: bool) -> None:
     print_table(list(rows[0]), (list(row.values()) for row in rows))
     if remove is not None:
         if not yes:
-            click.confirm(f"Remove all of these records of {remove}?", abort=True)
+            click.confirm(f"Remove all of these records of {remove}, for good?", abort=True)
         if ledger.is_building(home.database):
-            raise NextstayError("A run is reading the sources. Try again when it has ended.")
-        inventory.remove(home.database, remove)
-        click.echo(f"Removed {remove}. Its hotels and guests stay in `recs` until the next `nextstay run`.")
+            click.echo("Waiting for any run that is under way ...")
+        with ledger.between_runs(home):
+            inventory.remove(home.database, remove)
+        click.echo(
+            f"Removed {remove}, and its texts from every release. The rest leaves `recs` with the next "
+            "`nextstay run`; if the gate holds that release for shrinking, `nextstay publish` it."
+        )
 
 
 def _those(names: list[str]) -> str:

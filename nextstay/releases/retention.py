@@ -13,6 +13,7 @@ from nextstay.releases.switch import lock_pointer
 
 SQL = Queries(__file__)
 UNPUBLISHED_KEPT = 2
+LARGEST_LOG_BYTES = 10_000_000
 
 
 def prune(night: Night) -> str:
@@ -33,7 +34,7 @@ def prune(night: Night) -> str:
         database.execute(SQL["cleared"], release_id=run["release_id"])
     database.execute(SQL["forget_steps"], days=retention.log_days)
     for folder in (night.home.path / "logs", night.home.path / "airflow" / "logs"):
-        _delete_older(folder, time.time() - retention.log_days * 86400)
+        _prune_logs(folder, time.time() - retention.log_days * 86400)
     return f"dropped release {', '.join(str(run['release_id']) for run in retired)}" if retired else ""
 
 
@@ -44,11 +45,14 @@ def _delete_rows(database: Database, releases: list[int]) -> None:
     vacuum(database, tables)
 
 
-def _delete_older(folder: Path, oldest: float) -> None:
+def _prune_logs(folder: Path, oldest: float) -> None:
     for parent, _, names in os.walk(folder, topdown=False):
         for file in (Path(parent, name) for name in names if name.endswith(".log")):
             if file.stat().st_mtime < oldest:
                 file.unlink()
+            elif file.stat().st_size > LARGEST_LOG_BYTES:
+                # A service's log is never old, since it stays open. Its newest part is kept.
+                file.write_bytes(file.read_bytes()[-LARGEST_LOG_BYTES // 2 :])
         if Path(parent).name.startswith(("run_id=", "task_id=", "map_index=")) and not any(
             Path(parent).iterdir()
         ):

@@ -1,5 +1,8 @@
 """The record of runs, which also keeps them to one at a time."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -57,8 +60,20 @@ def live_run(home: Home, runner: Runner) -> dict[str, Any] | None:
     for other in home.database.rows(SQL["building"]):
         if _is_alive(home, other, runner):
             return other
-        fail(home.database, other["release_id"], "The run died before it finished.")
+        fail(home.database, other["release_id"], "The run died before it finished.", is_dead=True)
     return None
+
+
+@contextmanager
+def between_runs(home: Home) -> Iterator[None]:
+    """Wait for any run to end, and keep the next from beginning."""
+    with home.database.lock(Lock.RUN):
+        while True:
+            with home.database.lock(Lock.BEGIN):
+                if not live_run(home, "process"):
+                    yield
+                    return
+            time.sleep(2)
 
 
 def is_building(database: Database) -> bool:
@@ -80,12 +95,14 @@ def _is_alive(home: Home, other: dict[str, Any], runner: Runner) -> bool:
     if other["runner"] == "process":
         return database.is_locked(Lock.RUN)
     if other["runner"] == "own scheduler":
-        return processes.is_running(home, "scheduler")
+        is_up = processes.is_running(home, "scheduler")
+        return is_up and bool(database.value(SQL["is_running_in_airflow"], run_id=other["airflow_run_id"]))
     return bool(other["idle_for"] < LONGEST_WAIT_FOR_A_WORKER)
 
 
-def fail(database: Database, release_id: int, reason: str) -> None:
-    if database.value(SQL["fail"], release_id=release_id, reason=reason):
+def fail(database: Database, release_id: int, reason: str, *, is_dead: bool = False) -> None:
+    """The steps of a dead run can no longer record their own end."""
+    if database.value(SQL["fail"], release_id=release_id, reason=reason, is_dead=is_dead):
         webhook.notify(release_id, "failed", reason)
 
 

@@ -13,7 +13,12 @@ insert into nextstay_state.runs (airflow_run_id, runner, run_name, settings, mod
 values (%(airflow_run_id)s, %(runner)s, %(run_name)s, %(settings)s, %(models)s, %(is_for_publishing)s)
 returning release_id;
 
+-- name: is_running_in_airflow
+select exists(select from nextstay_airflow.dag_run where run_id = %(run_id)s and state in ('queued', 'running'));
+
 -- name: fail
+update nextstay_state.steps set status = 'failed', seconds = 0
+where release_id = %(release_id)s and status = 'running' and %(is_dead)s;
 update nextstay_state.runs set status = 'failed', reason = %(reason)s
 where release_id = %(release_id)s and status = 'building'
 returning release_id;

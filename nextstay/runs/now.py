@@ -42,7 +42,7 @@ def run_now(home: Home, request: Request) -> dict[str, Any]:
     run = runs[0]
     if run["status"] == "building":
         run["reason"] = "A task was killed, perhaps for lack of memory or disk space."
-        ledger.fail(database, run["release_id"], run["reason"])
+        ledger.fail(database, run["release_id"], run["reason"], is_dead=True)
     if run["status"] in ("published", "experiment") and not run["failure"]:
         return run
     where = f" at {run['failed_step']}" if run["failed_step"] else ""

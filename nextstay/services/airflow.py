@@ -40,6 +40,7 @@ def environment(home: Home) -> dict[str, str]:
         "API_AUTH__JWT_SECRET": hashlib.sha512(secret.encode()).hexdigest(),
         "SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": 0.1,
         "SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": 90,
+        "DAG_PROCESSOR__PRINT_STATS_INTERVAL": 0,
         "LOGGING__COLORED_CONSOLE_LOG": False,
         "LOGGING__NAMESPACE_LEVELS": "great_expectations=WARNING http.access=WARNING uvicorn.access=WARNING",
     }

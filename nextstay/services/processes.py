@@ -15,7 +15,9 @@ GRACE_SECONDS = 15
 
 
 def start(home: Home, name: str, command: Sequence[str], environment: Mapping[str, str]) -> None:
-    with log_file(home, name).open("w") as log:
+    log_file(home, name).write_text("")
+    # Appending lets the file be emptied while the service writes to it.
+    with log_file(home, name).open("a") as log:
         process = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,

@@ -6,7 +6,7 @@ from typing import Any
 from psycopg2 import sql
 
 from nextstay.database import Queries
-from nextstay.environment import bundled
+from nextstay.environment import NO_TELEMETRY, bundled
 from nextstay.home import Home
 from nextstay.night import Night
 from nextstay.releases.checks import EXAMPLES, Check, enforce
@@ -14,6 +14,7 @@ from nextstay.runs.ledger import require_data
 from nextstay.sources.raw_rows import TELLING_TEXT_BYTES
 
 SQL = Queries(__file__)
+OUR_DBT_VARIABLES = {"DBT_ENV_SECRET_PASSWORD", *NO_TELEMETRY}
 CONNECTION = ("host", "port", "user", "dbname", "sslmode", "sslcert", "sslkey", "sslrootcert")
 
 
@@ -40,6 +41,9 @@ def run_dbt(home: Home, *arguments: str) -> list[Any]:
         given = statements.connection.get_dsn_parameters() | {"host": statements.connection.info.host}
         os.environ["DBT_ENV_SECRET_PASSWORD"] = statements.connection.info.password or ""
     os.environ.update({f"NEXTSTAY_DBT_{name.upper()}": given.get(name, "") for name in CONNECTION})
+    # A team's own dbt variables, such as DBT_TARGET, would be applied to this project too.
+    for name in [name for name in os.environ if name.startswith("DBT_") and name not in OUR_DBT_VARIABLES]:
+        del os.environ[name]
     project, scratch = str(bundled("dbt_project")), str(home.folder("dbt"))
     places = [
         "--project-dir",

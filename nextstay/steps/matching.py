@@ -1,6 +1,5 @@
 """Find the hotels that several sources share, and give each one id."""
 
-import csv
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +9,9 @@ import pandas as pd
 from nextstay.database import Queries
 from nextstay.errors import NextstayError
 from nextstay.night import Night
+from nextstay.sources.files import files_in
+from nextstay.sources.formats.delimited import read_delimited
+from nextstay.sources.layouts.layout import plain_cells
 
 SQL = Queries(__file__)
 OVERRIDES = "hotel_matches.csv"
@@ -69,16 +71,13 @@ def match_hotels(night: Night) -> str:
 def read_overrides(file: Path) -> tuple[list[IdPair], list[IdPair]]:
     """The pairs that the user calls the same, and different. A line with no verdict is still undecided."""
     verdicts: dict[str, list[IdPair]] = {"same": [], "different": [], "": []}
-    # Only the ids and the verdict are read, so a spreadsheet may have garbled the names beside them.
-    lines = file.read_text("utf-8-sig", "replace").splitlines() if file.exists() else []
-    table = csv.DictReader(lines, restval="")
-    if lines and not set(COLUMNS) <= set(table.fieldnames or ()):
-        raise NextstayError(f"{file}: begin it with the header {','.join(COLUMNS)}")
-    for line in table:
-        one, other, verdict = (line[column].strip() for column in COLUMNS)
-        if verdict.lower() not in verdicts:
-            raise NextstayError(
-                f"{file}, line {table.line_num}: the verdict is {verdict!r}. Write same or different."
-            )
-        verdicts[verdict.lower()].append((one, other))
+    for found in files_in(file) if file.exists() else ():
+        for row in read_delimited(found.name, found.text(None)):
+            cells = plain_cells(row.cells)
+            if not cells.keys() >= set(COLUMNS):
+                raise NextstayError(f"{file}: begin it with the header {','.join(COLUMNS)}")
+            one, other, verdict = (cells[column] for column in COLUMNS)
+            if verdict.lower() not in verdicts:
+                raise NextstayError(f"{row.place}: the verdict is {verdict!r}. Write same or different.")
+            verdicts[verdict.lower()].append((one, other))
     return verdicts["same"], verdicts["different"]

@@ -9,7 +9,7 @@ from nextstay.errors import NextstayError
 from nextstay.night import Night
 from nextstay.sources.records import Booking, Hotel
 from nextstay.sources.store import store
-from nextstay.steps.matching import OVERRIDES, match_hotels
+from nextstay.steps.matching import OVERRIDES, match_hotels, read_overrides
 
 
 def add(nightly, source, *records):
@@ -78,3 +78,11 @@ def test_wangs_hotels_find_lis_by_name_and_destination(real_data):
     figures = accuracy(real_data)
     assert figures["precision"] >= 0.98
     assert figures["recall"] >= 0.87
+
+
+def test_verdicts_are_read_as_a_spreadsheet_saves_them(tmp_path):
+    file = tmp_path / OVERRIDES
+    file.write_text("My matches\n\nHotel ID;Other hotel ID;Verdict\na:Café;b:2;SAME\n;;\n", "utf-16")
+    assert read_overrides(file) == ([("a:Café", "b:2")], [])
+    file.write_text("")
+    assert read_overrides(file) == ([], [])
