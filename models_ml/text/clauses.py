@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from models_ml.arrays import BoolArray, FloatArray, IntArray
-from models_ml.text.lexicon import LexiconSentiment
+from models_ml.text.lexicon import lexicon_polarity
 from models_ml.text.logistic import fit_folds
 from models_ml.text.sentiment import LearntSentiment, polarity
 from models_ml.text.tokens import Tokens
@@ -17,6 +17,8 @@ MIN_CLAUSES, ENOUGH_CLAUSES = 2000, 400_000
 COST, EPOCHS = 0.7, 4
 MIDDLING = 3.5
 FROM_REVIEWS = 0.4
+FAMILIAR = 2
+"""A word in this many reviews keeps half its valence from the lexicon."""
 
 
 class RatedClauses(NamedTuple):
@@ -67,13 +69,18 @@ class ClauseSentiment:
         return self
 
     def of_texts(self, tokens: Tokens, held_out: bool = False) -> FloatArray:
-        return self.reviews.of_texts(tokens, held_out)
+        """The regression's, with the lexicon speaking for the words that it has hardly seen."""
+        learnt = self.reviews.of_texts(tokens, held_out)
+        novelty = FAMILIAR / (FAMILIAR + self.reviews.texts_by_gram_[tokens.grams[:, 0]])
+        novel = 0.99 * lexicon_polarity(tokens, tokens.texts, novelty)
+        # This adds their log odds.
+        return np.clip((learnt + novel) / (1 + learnt * novel), -1, 1)
 
     def of_clauses(self, tokens: Tokens, starts: IntArray, held_out: bool = False) -> FloatArray:
         features = self.reviews.clause_features(tokens, starts)
         folds = self.reviews.folds_of(tokens, starts) if held_out else None
         said = FROM_REVIEWS * polarity(features @ self.reviews.weights_[:-1], folds)
-        said += (1 - FROM_REVIEWS) * LexiconSentiment().of_clauses(tokens, starts)
+        said += (1 - FROM_REVIEWS) * lexicon_polarity(tokens, starts)
         if self.weights_ is not None:
             rows = np.flatnonzero(features @ self.is_rated_cue)
             by_criteria = polarity(features[rows] @ self.weights_, None if folds is None else folds[rows])

@@ -21,16 +21,21 @@ class LexiconSentiment:
         return self.of_clauses(tokens, tokens.texts)
 
     def of_clauses(self, tokens: Tokens, starts: IntArray, held_out: bool = False) -> FloatArray:
-        lexicon, negations = _lexicon(), {*vader.NEGATE, "no"}
-        negates = np.array([word in negations for word in tokens.words], bool)[tokens.ids]
-        valences = np.array([lexicon.get(word, 0.0) for word in tokens.words])[tokens.ids]
-        valences[negates] = 0
-        sentence, clause = owners(tokens.sentences), owners(starts)
-        for gap in range(1, NEGATION_REACH + 1):
-            in_reach = (sentence[gap:] == sentence[:-gap]) & (clause[gap:] == clause[:-gap])
-            valences[gap:][negates[:-gap] & in_reach] *= vader.N_SCALAR
-        sums = np.bincount(clause, valences, len(starts) - 1)
-        return (sums / np.sqrt(sums**2 + SATURATION)).astype(np.float32)
+        return lexicon_polarity(tokens, starts)
+
+
+def lexicon_polarity(tokens: Tokens, starts: IntArray, weights: FloatArray | float = 1.0) -> FloatArray:
+    """Of each run of tokens. `weights` scales each token's valence."""
+    lexicon, negations = _lexicon(), {*vader.NEGATE, "no"}
+    negates = np.array([word in negations for word in tokens.words], bool)[tokens.ids]
+    valences = np.array([lexicon.get(word, 0.0) for word in tokens.words])[tokens.ids]
+    valences[negates] = 0
+    sentence, clause = owners(tokens.sentences), owners(starts)
+    for gap in range(1, NEGATION_REACH + 1):
+        in_reach = (sentence[gap:] == sentence[:-gap]) & (clause[gap:] == clause[:-gap])
+        valences[gap:][negates[:-gap] & in_reach] *= vader.N_SCALAR
+    sums = np.bincount(clause, valences * weights, len(starts) - 1)
+    return (sums / np.sqrt(sums**2 + SATURATION)).astype(np.float32)
 
 
 @cache

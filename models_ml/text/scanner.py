@@ -8,13 +8,13 @@ from models_ml.arrays import IntArray
 LONGEST_SENTENCE = 60
 """In words. Some sites strip all punctuation, and a whole review makes a poor quote."""
 
-_OTHER, _LETTER, _CAPITAL, _DIGIT, _APOSTROPHE, _DOT, _STOP, _FILLER, _CONTINUATION = range(9)
+_OTHER, _LETTER, _CAPITAL, _DIGIT, _APOSTROPHE, _DOT, _STOP, _CONTINUATION = range(8)
 _KINDS = np.full(256, _OTHER, np.uint8)
 _KINDS[ord("a") : ord("z") + 1] = _KINDS[0xC3:0xEF] = _LETTER
 _KINDS[ord("A") : ord("Z") + 1] = _CAPITAL
 _KINDS[ord("0") : ord("9") + 1] = _DIGIT
 _KINDS[list(b"!?\n\r")] = _STOP
-_KINDS[list(b"'.\x7f")] = _APOSTROPHE, _DOT, _FILLER
+_KINDS[list(b"'.")] = _APOSTROPHE, _DOT
 _KINDS[0x80:0xC0] = _CONTINUATION
 # In UTF-8, the characters that start with this byte, C2, EF or F0 are punctuation, symbols and emoji.
 _KINDS[0xE2] = _OTHER
@@ -45,8 +45,6 @@ def scan(
                 size += in_word
                 continue
             character += 1
-            if kind == _FILLER:
-                continue
             if _LETTER <= kind <= _DIGIT or (
                 kind == _APOSTROPHE and in_word and _LETTER <= following <= _CAPITAL
             ):

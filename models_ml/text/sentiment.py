@@ -58,6 +58,8 @@ class LearntSentiment:
             counts.append(count(tokens.grams, tokens.texts, self.n_grams))
             folds.append(self.folds_of(tokens, tokens.texts))
         texts = sum(np.bincount(batch.indices, minlength=self.n_grams) for batch in counts)
+        # The last place answers for ABSENT.
+        self.texts_by_gram_ = np.append(texts, 0).astype(np.float32)
         self.idf_ = (1 + np.log((1 + len(is_positive)) / (1 + texts))).astype(np.float32)
         features = sparse.vstack(
             [self._weigh(batch, self.stresses_opening) for batch in counts], format="csr"

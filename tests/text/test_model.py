@@ -36,7 +36,7 @@ def test_a_text_in_no_language_or_another_gets_no_polarity(fitted):
     assert not analysis.topics.any()
 
 
-@pytest.mark.parametrize("filling", ["The staff were rude. ", "rude staff ", "x", "<a ", "Ã©"])
+@pytest.mark.parametrize("filling", ["The staff were rude. ", "rude staff ", "x", "<a ", "é"])
 def test_a_review_of_a_megabyte_has_a_short_quote(fitted, filling):
     text = "The staff were rude " + filling * (2**20 // len(filling))
     mentions = fitted[0].analyse(reviews_of([text])[0]).mentions

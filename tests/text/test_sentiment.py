@@ -50,6 +50,11 @@ def test_words_and_sentences_have_a_polarity(fitted):
     assert signs.tolist() == [1, -1, 1, -1, 0]
 
 
+def test_the_lexicon_speaks_for_words_that_no_review_has_used(fitted):
+    texts = ["Disgusting and unsafe.", "Charming and heavenly."]
+    assert np.sign(fitted[0].analyse(reviews_of(texts)[0]).polarity).tolist() == [-1, 1]
+
+
 def test_accuracy_is_balanced_over_the_classes():
     figures = accuracies(np.array([0.9, 0.2, 0.4, -0.1, 0.3, -0.8]), np.array([1, 1, 1, 1, 0, 0], bool))
     assert figures == pytest.approx({"accuracy": 4 / 6, "balanced_accuracy": (3 / 4 + 1 / 2) / 2})

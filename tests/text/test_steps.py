@@ -179,7 +179,7 @@ def test_a_later_night_analyses_only_new_texts(own_analysed):
 
 def test_no_text_emoji_alone_and_a_megabyte_pass_through(own_analysed):
     own_analysed.database.execute("update nextstay_state.runs set status = 'published'")
-    reviews = ["", "😀👍", "The staff were rude. " * 50_000]
+    reviews = ["", "😀👍", "A dirty and awful room. " * 45_000]
     rows = "".join(f"H1,2026-07-01,{rating},{review}\n" for rating, review in enumerate(reviews, 1))
     add_csv(own_analysed.home, f"hotel_id,date,rating,text\n{rows}")
     run_text(start_night(own_analysed.home))

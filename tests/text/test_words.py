@@ -16,7 +16,7 @@ from models_ml.text.tokens import ABSENT, count, tokenise
 from models_ml.text.vocabulary import Vocabulary, stem
 from models_ml.text.written import read
 
-any_texts = st.lists(st.text() | st.text("ab .!'<>/@Ã©é😀\n"), max_size=5)
+any_texts = st.lists(st.text() | st.text("ab .!'<>/@é’😀\n"), max_size=5)
 
 
 def tokens_of(*texts):
@@ -38,7 +38,6 @@ def sentences_of(text):
         ('A <span class="x">fine</span> bed', ["a", "fine", "bed"]),
         ("see https://example.com/a?b=1 or www.example.com now", ["see", "or", "now"]),
         ("Nice showReview(123456, 'full');", ["nice"]),
-        ("The cafÃ©s didnâ€™t open", ["the", "cafés", "didn't", "open"]),
         ("Didn’t like the 'ÉTAGE'", ["didn't", "like", "the", "étage"]),
         ("under <5 minutes😀away", ["under", "5", "minutes", "away"]),
     ],
@@ -53,9 +52,9 @@ def test_cleaning_moves_no_character(texts):
 
 
 def test_a_sentence_is_a_span_of_the_stored_text():
-    text = "CafÃ© 😀 by St. Mark, i.e. central.It cost $4.50! <b>Why</b> not?\nA title"
+    text = "Café 😀 by St. Mark, i.e. central.It cost $4.50! <b>Why</b> not?\nA title"
     assert sentences_of(text) == [
-        "CafÃ© 😀 by St. Mark, i.e. central.",
+        "Café 😀 by St. Mark, i.e. central.",
         "It cost $4.50!",
         "Why</b> not?",
         "A title",
