@@ -9,7 +9,7 @@ from psycopg2.extensions import connection
 from nextstay.database import Queries
 from nextstay.sources.batch import Reading
 from nextstay.sources.options import OWN_SOURCE, Options
-from nextstay.sources.reading import read
+from nextstay.sources.reading import read_together
 from nextstay.sources.records import Hotel, Record, Scale, Unreadable
 from nextstay.sources.store import hotel_directory, store, take_turn
 from nextstay.sources.summary import Summary
@@ -29,10 +29,10 @@ def add_paths(session: connection, paths: Sequence[Path], options: Options) -> S
         directory = hotel_directory(session, options.source or OWN_SOURCE)
         statements.execute(SQL["hotel_names"])
         names = {(source, hotel_key): name for source, hotel_key, name in statements}
-        for path in paths:
-            readings = _understood(read(path, options, directory), summary)
+        known = set(names)
+        for path, readings in read_together(paths, options, directory):
             for source, batches in groupby(
-                readings, lambda reading: options.source or reading.site or OWN_SOURCE
+                _understood(readings, summary), lambda reading: options.source or reading.site or OWN_SOURCE
             ):
                 guarded = (_refusing_other_hotels(reading, source, names) for reading in batches)
                 load = store(session, source, path.resolve().name, guarded, summary.count)
@@ -40,6 +40,7 @@ def add_paths(session: connection, paths: Sequence[Path], options: Options) -> S
                 if options.scale is None and load.added:
                     _refuse_doubtful_scale(session, path, source, load.load_id)
                 summary.added[source] += load.added
+        summary.notes |= dict.fromkeys(_late_ids(names, known))
         summary.check(", ".join(path.name for path in paths), options)
     return summary
 
@@ -49,6 +50,15 @@ def _understood(readings: Iterable[Reading], summary: Summary) -> Iterator[Readi
         summary.describe(reading)
         if reading.layout:
             yield reading
+
+
+def _late_ids(names: dict[tuple[str, str], str], known: set[tuple[str, str]]) -> Iterator[str]:
+    for (source, key), name in names.items():
+        if (source, key) not in known and (source, name) in known and not key.startswith(name):
+            yield (
+                f"{name[:80]!r} was added by name before it had an id, and is now two hotels. "
+                f"If it is one, remove the source {source} and add its files in one command."
+            )
 
 
 def _refusing_other_hotels(

@@ -19,6 +19,8 @@ class Reading:
     scale: Scale | None = None
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    needs_catalogue: bool = False
+    """Its hotels have only names, which take their ids from the hotels read before."""
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)

@@ -81,6 +81,7 @@ class File:
                 start, max_bytes=_IN_MEMORY_BYTES, include_encodings=_ENCODINGS, prefer_superset=False
             )["encoding"]
         )
+        # Only the start was looked at, and a file that starts as ASCII may not end so.
         is_utf8 = encoding in (None, "ascii", "utf-8")
         return TextIOWrapper(self.stream, "utf-8-sig" if is_utf8 else encoding, errors="replace")
 

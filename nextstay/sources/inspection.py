@@ -5,15 +5,15 @@ from pathlib import Path
 
 from nextstay.sources.directory import HotelDirectory
 from nextstay.sources.options import Options
-from nextstay.sources.reading import read
+from nextstay.sources.reading import read_together
 from nextstay.sources.screening import screened
 from nextstay.sources.summary import Summary
 
 
 def inspect_paths(paths: Sequence[Path], options: Options) -> Summary:
     summary, directory = Summary(), HotelDirectory()
-    for path in paths:
-        for reading in read(path, options, directory):
+    for _, readings in read_together(paths, options, directory):
+        for reading in readings:
             for record in screened(reading):
                 summary.count(record)
             summary.describe(reading)

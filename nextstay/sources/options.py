@@ -16,7 +16,7 @@ FIELDS = (
     *("date", "rating", "title", "text", "liked", "disliked", "status", "trip_type"),
 )
 
-DateOrder = Literal["day-first", "month-first"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """From a path to records: each file's format, then its layout."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -24,6 +24,27 @@ NOT_DATA = re.compile(
     r"^(read.?me|licen[cs]e|changelog|thumbs\.db|desktop\.ini)"
     r"|\.(md|rst|pdf|docx?|pptx?|html?|png|jpe?g|gif|svg|py|ipynb|sh|sql|log|toml|ya?ml|geojson|crc)$"
 )
+
+
+def read_together(
+    paths: Sequence[Path], options: Options, directory: HotelDirectory
+) -> Iterator[tuple[Path, Iterator[Reading]]]:
+    """Each path's readings. Tables that only name their hotels come last, after any that give the ids."""
+    waiting: dict[Path, set[str]] = {}
+
+    def unless_waiting(path: Path) -> Iterator[Reading]:
+        for reading in read(path, options, directory):
+            is_alone = len(paths) == 1 and reading.name == path.name
+            if reading.needs_catalogue and not is_alone:
+                waiting.setdefault(path, set()).add(reading.name)
+            else:
+                yield reading
+
+    for path in paths:
+        yield path, unless_waiting(path)
+    # They are read again, as a folder of them could not all be held.
+    for path, names in waiting.items():
+        yield path, (reading for reading in read(path, options, directory) if reading.name in names)
 
 
 def read(path: Path, options: Options, directory: HotelDirectory | None = None) -> Iterator[Reading]:

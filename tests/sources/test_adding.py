@@ -78,6 +78,24 @@ def test_a_hotel_named_in_one_file_is_found_in_the_catalogue(home, add):
     assert column(home, "hotel_key", "reviews") == ["h3", "h2", "Ibis"]
 
 
+@pytest.mark.parametrize("as_folder", [True, False])
+def test_a_catalogue_may_come_after_its_reviews_in_one_command(home, write, as_folder):
+    reviews = write("hotel,rating\nAurora,4\nOslo Inn,5\n", "folder/a.csv")
+    catalogue = write("hotel_id,hotel\nh3,Aurora\n", "folder/b.csv")
+    with closing(home.database.connect()) as session:
+        summary = add_paths(session, [reviews.parent] if as_folder else [reviews, catalogue], Options())
+    assert column(home, "hotel_key", "reviews") == ["h3", "Oslo Inn"]
+    assert (summary.reviews, len(summary.hotels)) == (2, 2)
+
+
+def test_a_catalogue_that_comes_in_a_later_command_is_pointed_out(home, add, write):
+    add("hotel,rating\nAurora,4\n")
+    with closing(home.database.connect()) as session:
+        summary = add_paths(session, [write("hotel_id,hotel\nh3,Aurora\nh4,Sol\n")], Options())
+    (note,) = summary.notes
+    assert note.startswith("'Aurora' was added by name")
+
+
 def test_a_price_that_returns_is_the_newest(home, add):
     for first, second in ((100, 50), (120, 60), (100, 70)):
         add(f"hotel_id,hotel,price\nh1,Aurora,{first}\nh2,Sol,{second}\n")

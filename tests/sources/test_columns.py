@@ -25,6 +25,8 @@ VALUES = {
     "review_id": [90_000 + 7 * row for row in ROWS],
     "booking_id": [f"BK{500 + row}" for row in ROWS],
     "date": [f"2024-03-{row + 1:02}" for row in ROWS],
+    "one_day": ["2024-06-30"] * len(ROWS),
+    "row": [row + 1 for row in ROWS],
     "other_date": [f"2024-01-{row + 2:02}" for row in ROWS],
     "rating": [[5, 4, 5, 3, 4, 1, 5][row % 7] for row in ROWS],
     "criterion": [[4, 5, 2, 5, 3][row % 5] for row in ROWS],
@@ -119,6 +121,33 @@ EXPORTS = {
         criterion:Pool area=criterion:pool_area; location=criterion:location""",
     "a place under location": """
         hotel=hotel; location=destination; rating=rating; date=date""",
+    "an id's last noun": """
+        propertyId=hotel_id; hotelReviewId=review_id; review.user.id=guest_id; rating=rating""",
+    "a text beside its raw form": """
+        hotel=hotel; raw_review_text~reply; review_text=text; RatingDate=date; VisitDate~other_date""",
+    "the day of collection": """
+        hotel=hotel; rating=rating; harvest_date~one_day; scraping_date~other_date""",
+    "a reviewed company": """
+        company_name=hotel; stars=rating; text=text""",
+    "a town under place": """
+        name=hotel; place~destination; userCode=guest_id; date=date""",
+    "praise and complaint in Russian": """
+        Отель=hotel; Положительный отзыв=liked; Отрицательный отзыв=disliked""",
+    "a post and its reply in Japanese": """
+        施設名=hotel; 投稿番号=review_id; 投稿年月日=date; 投稿本文=text; 施設回答本文~reply""",
+    "bookings that an employer paid for": """
+        Resort=hotel; Number=booking_id; GUEST_NAME_ID=guest_id; COMPANY_NAME~person; Company ID~amount;
+        date_from=date; date_to~other_date; RESV_STATUS=status""",
+    "bookings in French": """
+        N° de réservation=booking_id; Hôtel=hotel; N° client=guest_id; Date de début=date;
+        Date de fin~other_date""",
+    "bookings from one day to another": """
+        Haus=hotel; Gast-Nr.=guest_id; Von=date; Bis~other_date; Gebucht am~other_date""",
+    "nested bookings": """
+        booking.id=booking_id; booking.hotel.id=hotel_id; booking.guest.id=guest_id; start_date=date;
+        end_date~other_date""",
+    "bookings in numbered rows": """
+        No.~row; hotel=hotel; guest_id=guest_id""",
     "bookings": """
         Book number=booking_id; Property=hotel; Guest name(s)~person; Customer ID=guest_id; Check-in=date;
         Booked on~other_date; Status=status; Rooms~count; Rate~amount; Comments~reply""",
@@ -163,6 +192,10 @@ def test_columns_are_recognised_from_headers_and_values(understand, export):
             "hotel_id,hotel,stars,latitude,created_at\n1,Aurora,4,41.1,2020-01-01\n2,Sol,3,40,2020-02-01\n",
             "hotels",
         ),
+        ("hotel_id,guest_id,rating\nh1,g1,4\nh2,g2,5\n", "reviews"),
+        ("hotel,city,score,review\nAurora,Porto,8.4,Very good\nSol,Leeds,9.1,Superb\n", "hotels"),
+        ("hotel,city,number of bookings\nAurora,Porto,310\nSol,Leeds,275\n", "hotels"),
+        ("guest_id,name,company_name\n1,Ana,Acme\n2,Ben,Acme\n", "guests"),
         ("hotel_id,hotel\n1,Aurora\n2,Mariner\n", "hotels"),
         ("id,name,country,age\n1,Ana,Peru,31\n2,Ben,Chad,45\n", "guests"),
         ("guest_id,guest_country\n1,Peru\n2,Chad\n", "guests"),
@@ -193,6 +226,7 @@ def test_a_catalogues_stars_are_its_hotels_class(understand):
         ("hotel,Score,Stars\nAurora,4,2\nAurora,5,3\n", "--column rating=Score or --column rating=Stars"),
         ("hotel,date,rating\nAurora,01/02/2024,4\n", "--dates day-first or --dates month-first"),
         ("hotel,rating\nAurora,2\nAurora,3\nAurora,4\nAurora,7\n", "--scale 1-5 or --scale 1-10"),
+        ("hotel,date,rating\nAurora,24/01/05,4\nAurora,24/02/11,5\n", "--dates year-first"),
         ("hotel,rating\nAurora,0\nAurora,1\n", "--scale 0-1"),
         ("sku,quantity\nA1,3\n", "--column rating=HEADER"),
     ],

@@ -66,12 +66,51 @@ def test_criteria_in_stars_beside_marks_out_of_ten_are_converted(understand):
         (["01/02/2024", "02/13/2024"], {}, date(2024, 1, 2)),
         (["01.02.2024"], {}, date(2024, 2, 1)),
         (["01.02.2024", "02.13.2024"], {}, date(2024, 1, 2)),
+        (["24/01/05", "23/12/31", "24/03/17"], {}, date(2024, 1, 5)),
+        (["24/01/05"], {"dates": "year-first"}, date(2024, 1, 5)),
+        (["24/01/23", "05/02/24", "17/02/24"], {}, date(2023, 1, 24)),
         (["01/02/2024"], {"dates": "month-first"}, date(2024, 1, 2)),
     ],
 )
 def test_one_date_settles_the_order_of_all(understand, days, options, first):
     found = understand("hotel,rating,date\n" + "".join(f"Aurora,4,{day}\n" for day in days), **options)
     assert (found.reviews[0].reviewed_on, found.rejects) == (first, [])
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "day"),
+    [
+        ("Year,Month,Day", "2024,3,5", date(2024, 3, 5)),
+        ("arrival_date_year,arrival_date_month,arrival_date_day_of_month", "2024,March,5", date(2024, 3, 5)),
+        ("arrival_year,arrival_month", "2024.0,3.0", date(2024, 3, 1)),
+        ("year,month,days", "2024,3,5", date(2024, 3, 1)),
+        ("year,month,date", "2024,3,2024-03-05", date(2024, 3, 5)),
+    ],
+)
+def test_a_date_may_be_spread_over_columns(understand, columns, cells, day):
+    assert understand(f"hotel,guest_id,{columns}\nAurora,g1,{cells}\n").bookings[0].stayed_on == day
+
+
+def test_two_spellings_of_one_day_are_not_two_readings(understand):
+    found = understand(
+        "hotel,rating,review_timestamp,review_datetime\nAurora,4,1709640000,03/05/2024\nAurora,4,1710500000,03/15/2024\n"
+    )
+    assert [review.reviewed_on.day for review in found.reviews] == [5, 15]
+
+
+def test_a_criterion_may_be_named_in_the_cell_beside_it(understand):
+    found = understand(
+        "hotel,rating,subratings/0/name,subratings/0/value,subratings/1/name,subratings/1/value\n"
+        "Aurora,4,Value,2,Service,5\nAurora,5,Service,4,,\n"
+    )
+    assert [review.criteria for review in found.reviews] == [{"value": 2, "service": 5}, {"service": 4}]
+
+
+def test_the_pages_of_one_hotel_are_one_hotel(understand):
+    pages = ("a-Reviews-Sol.html", "a-Reviews-or10-Sol.html?aid=7#top", "?id=1", "?id=1&page=2", "?id=2")
+    found = understand("hotel_url,rating\n" + "".join(f"https://example.com/{page},4\n" for page in pages))
+    keys = [review.hotel_key.removeprefix("https://example.com/") for review in found.reviews]
+    assert keys == ["a-Reviews-Sol.html", "a-Reviews-Sol.html", "?id=1", "?id=1", "?id=2"]
 
 
 def test_dates_written_both_ways_are_refused(understand):

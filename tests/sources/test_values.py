@@ -86,6 +86,10 @@ def test_any_text_is_a_value_or_a_bad_record(text):
         *(
             ("Scored 9.0", (9, None)),
             ("4 Sterne", (4, None)),
+            ("Scored 9.0 9.0", (9, None)),
+            ("8.5 Very good", (8.5, None)),
+            ("4.5分", (4.5, None)),
+            ("ui_bubble_rating bubble_40", (40, None)),
             ("★★★☆☆", (3, 5)),
             ("FOUR", (4, 5)),
             ("４", (4, None)),

@@ -12,11 +12,12 @@ from nextstay.sources.tables.columns import recognise
 from nextstay.sources.tables.conventions import conventions_of
 from nextstay.sources.tables.headers import is_named
 from nextstay.sources.tables.interpreter import Interpreter
+from nextstay.sources.tables.spread_values import gathered
 from nextstay.sources.tables.table import Table
 
 
 def read_table(name: str, rows: Iterable[Row], options: Options, directory: HotelDirectory) -> Reading:
-    table = Table(name, rows)
+    table = Table(name, gathered(rows))
     if not table.headers:
         if first := next(iter(table), None):
             raise Unreadable(f"{first.place}: {first.fault or 'it is empty'}, and no other record is sound.")
@@ -31,6 +32,7 @@ def read_table(name: str, rows: Iterable[Row], options: Options, directory: Hote
         scale=conventions.scale,
         columns={field: " or ".join(headers) for field, headers in columns.headers.items()},
         notes=[f"{name}: {note}" for note in (*columns.notes, *conventions.notes)],
+        needs_catalogue=columns.kind in ("reviews", "bookings") and "hotel_id" not in columns.headers,
     )
 
 

@@ -5,7 +5,7 @@ import shlex
 from nextstay.sources.options import CRITERION, Options
 from nextstay.sources.records import Unreadable
 from nextstay.sources.tables.evidence import Evidence
-from nextstay.sources.tables.headers import candidates, is_named
+from nextstay.sources.tables.headers import candidates, is_named, is_variant
 from nextstay.sources.tables.table import Table
 from nextstay.sources.values.vocabulary import criterion_name, meanings
 
@@ -57,9 +57,9 @@ class Assignment:
     def candidates(self, rule: str) -> list[list[str]]:
         return candidates(rule, self.free(), self.evidence)
 
-    def take(self, *fields: str) -> None:
+    def take(self, *fields: str, rule: str | None = None) -> None:
         for field in fields:
-            self.give(field, next(iter(self.candidates(field)), []))
+            self.give(field, next(iter(self.candidates(rule or field)), []))
 
     def give(self, field: str, rivals: list[str]) -> None:
         if not rivals or field in self.headers or field in self.settled:
@@ -68,7 +68,11 @@ class Assignment:
         complements = [other for other in others if self.evidence.never_overlap(first, other)]
         self.headers[field] = [first, *complements]
         differing = [
-            other for other in others if other not in complements and self.evidence.differ(first, other)
+            other
+            for other in others
+            if other not in complements
+            and not is_variant(other, first)
+            and self.evidence.differ(first, other)
         ]
         if differing and field in _DECISIVE:
             self.ties[field] = [first, *differing]

@@ -54,9 +54,15 @@ def _take_hotel(found: Assignment, options: Options) -> None:
     if "hotel" in found and "hotel_id" in found and "number" in meanings(found["hotel_id"]):
         _distrust_number(found)
     if not options.hotel:
+        _distrust_place(found)
+        if not found.has_any("hotel_id", "hotel") and (
+            found.candidates("rating") or found.candidates("text")
+        ):
+            found.take("hotel_id", rule="company_id")
+            found.take("hotel", rule="company")
         found.give("hotel", _bare_hotel_name(found)[:1])
     if not options.hotel and "hotel" not in found:
-        found.give("hotel_id", next(iter(found.candidates("hotel_page")), []))
+        found.take("hotel_id", rule="hotel_page")
     known_by = ["hotel_id"] if "hotel_id" in found else [f for f in ("hotel", "address") if f in found]
     if found.has_any("hotel_id", "hotel"):
         found.evidence.hotels = list(zip(*(found.table.column(found[f]) for f in known_by), strict=True))
@@ -68,6 +74,14 @@ def _take_hotel(found: Assignment, options: Options) -> None:
 def _distrust_number(found: Assignment) -> None:
     if found.evidence.varies(found["hotel"], found.table.column(found["hotel_id"])):
         found.release("hotel_id", "hotels of different names share its values")
+
+
+def _distrust_place(found: Assignment) -> None:
+    """ "Place" may head the town, and "accommodation" the room, beside the hotel's "name"."""
+    names = [header for header in found.bare("name") if found.evidence.passes("lodgings", header)]
+    is_bare = "hotel" in found and meanings(found["hotel"]) == {"hotel"}
+    if names and is_bare and not found.evidence.passes("lodgings", found["hotel"]):
+        found.release("hotel", f"{names[0]} holds hotels' names")
 
 
 def _bare_hotel_name(found: Assignment) -> list[str]:
@@ -127,7 +141,10 @@ def _take_stays(found: Assignment, kind: Kind) -> None:
     found.give("hotel_class", [header for header in stars if not evidence.varies(header)])
     if kind == "bookings":
         found.release("date")
-        found.give("date", next(iter(found.candidates("stay_date")), []))
+        found.take("date", rule="stay_date")
+        # A column that counts the rows would give other bookings the same ids in the next export.
+        numbered = [h for h in found.bare("number") if {"0", "1"}.isdisjoint(found.table.values(h))]
+        found.give("booking_id", [h for h in numbered if evidence.is_mostly_distinct(h)])
     else:
         found.take("title")
         take_criteria(found)

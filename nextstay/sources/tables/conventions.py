@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import date
 
 from nextstay.sources.options import CRITERION, DateOrder, Options
 from nextstay.sources.records import Scale, Unreadable
 from nextstay.sources.tables.columns import Columns
 from nextstay.sources.tables.evidence import is_rating
 from nextstay.sources.tables.table import Table
-from nextstay.sources.values.dates import is_dotted, possible_orders
+from nextstay.sources.values.dates import is_dotted, possible_orders, possible_years
 from nextstay.sources.values.numbers import Rating, parse_rating
 from nextstay.sources.values.text import present
 
@@ -40,6 +41,7 @@ def conventions_of(table: Table, columns: Columns, options: Options) -> Conventi
     rating_cells: Counter[str] = Counter()
     criteria_cells: Counter[str] = Counter()
     orders: Counter[frozenset[DateOrder] | None] = Counter()
+    years: Counter[tuple[int | None, int] | None] = Counter()
     doubtful = None
     for place, cells, fault in table if rated or criteria or dated else ():
         if fault:
@@ -50,10 +52,13 @@ def conventions_of(table: Table, columns: Columns, options: Options) -> Conventi
         for header in dated:
             possible = possible_orders(cells.get(header, ""))
             orders[possible] += 1
+            years[possible_years(cells.get(header, ""))] += 1
             if possible and len(possible) == 2:
                 doubtful = doubtful or (place, cells[header])
 
-    found = Conventions(dates=options.dates or _date_order(orders, doubtful))
+    found = Conventions(
+        dates=options.dates or _year_first(table.name, years) or _date_order(orders, doubtful)
+    )
     ratings, scores = _parsed(rating_cells), _parsed(criteria_cells)
     scores = Counter({score: count for score, count in scores.items() if score.value > 0})
     found.scale = options.scale or _scale(table.name, " ".join(rated), ratings or scores, scores)
@@ -69,6 +74,29 @@ def _parsed(cells: Counter[str]) -> Counter[Rating]:
         if present(cell) and is_rating(cell):
             ratings[parse_rating(cell)] += count
     return ratings
+
+
+def _year_first(name: str, years: Counter[tuple[int | None, int] | None]) -> DateOrder | None:
+    """A two-digit year comes last, unless that scatters the dates over more years or older ones."""
+    both = [(pair[0], pair[1]) for pair in years if pair and pair[0]]
+    only_last = sum(count for pair, count in years.items() if pair and not pair[0])
+    if 20 * only_last >= sum(years[pair] for pair in both):
+        return None
+    firsts, lasts = zip(*both, strict=True)
+    this_year = date.today().year
+    if min(firsts) > this_year or _scatter(firsts) >= _scatter(lasts):
+        return None
+    # No export runs from over ten years ago into the future.
+    if min(lasts) + 10 < this_year < max(lasts):
+        return "year-first"
+    raise Unreadable(
+        f"{name}: its dates have two-digit years, which could be {min(firsts)} to {max(firsts)} or "
+        f"{min(lasts)} to {max(lasts)}.\nPass --dates year-first, --dates day-first or --dates month-first."
+    )
+
+
+def _scatter(years: tuple[int, ...]) -> tuple[int, int]:
+    return max(years) - min(years), -max(years)
 
 
 def _date_order(

@@ -4,7 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
+from typing import get_args
 
+from nextstay.sources.options import DateOrder
 from nextstay.sources.records import CANCELLED, BadRecord
 from nextstay.sources.tables.table import Table
 from nextstay.sources.values import vocabulary
@@ -13,6 +15,7 @@ from nextstay.sources.values.numbers import parse_amount, parse_number, parse_ra
 
 # With fewer repeats of a hotel than this, a value may stay the same by chance.
 _ENOUGH_REPEATS = 8
+_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 
 
 def _succeeds(parse: Callable[..., object], *arguments: str) -> bool:
@@ -24,18 +27,23 @@ def _succeeds(parse: Callable[..., object], *arguments: str) -> bool:
 
 
 def is_day(cell: str) -> bool:
-    return _succeeds(parse_day, cell, "day-first") or _succeeds(parse_day, cell, "month-first")
+    return any(_succeeds(parse_day, cell, order) for order in _ORDERS)
 
 
 def is_rating(cell: str) -> bool:
     return _succeeds(parse_rating, cell)
 
 
-def _meaning(cell: str | None) -> object:
-    for parse in (parse_day, parse_rating):
-        if cell and _succeeds(parse, cell):
-            return parse(cell)
-    return cell
+def _is_code(cell: str) -> bool:
+    """A column headed "booked" may hold the day, which many bookings share."""
+    is_date = re.match(r"\d{1,4}([-./])\w{1,3}\1\d", cell) and is_day(cell)
+    return bool(re.fullmatch(r"[^\s@]*\d[^\s@]*", cell)) and not is_date
+
+
+def _readings(cell: str | None) -> set[object]:
+    if cell and is_day(cell):
+        return {parse_day(cell, order) for order in _ORDERS if _succeeds(parse_day, cell, order)}
+    return {parse_rating(cell) if cell and is_rating(cell) else cell}
 
 
 _CELL_TESTS: dict[str, tuple[Callable[[str], object], float]] = {
@@ -46,9 +54,10 @@ _CELL_TESTS: dict[str, tuple[Callable[[str], object], float]] = {
     "amounts": (lambda cell: parse_amount(cell) is not None, 0.3),
     "words": (lambda cell: not is_rating(cell), 0.5),
     "sentences": (lambda cell: cell.count(" ") >= 3 or not cell.isascii(), 0.5),
-    "codes": (re.compile(r"[^\s@]*\d[^\s@]*").fullmatch, 0.95),
+    "codes": (_is_code, 0.95),
     "statuses": (lambda cell: vocabulary.status(cell) == CANCELLED, 0.001),
     "trips": (lambda cell: vocabulary.trip_type(cell) in vocabulary.trip_types(), 0.5),
+    "verdicts": (lambda cell: vocabulary.is_a("verdict", cell), 0.7),
     "lodgings": (vocabulary.names_lodging, 0.3),
 }
 
@@ -71,6 +80,8 @@ class Evidence:
         match test:
             case "steady_across_hotels":
                 return self.is_steady(header) and len(set(values)) > 1
+            case "unsteady":  # as the day on which a hotel's page was collected is not
+                return not self.is_steady(header)
             case "unvaried":
                 return not self.varies(header)
             case "distinct":
@@ -114,7 +125,7 @@ class Evidence:
     def differ(self, first: str, second: str) -> bool:
         """Whether two columns say different things, and not one thing in two spellings."""
         pairs = zip(self.table.column(first), self.table.column(second), strict=True)
-        return any(one != other and _meaning(one) != _meaning(other) for one, other in pairs)
+        return any(one != other and _readings(one).isdisjoint(_readings(other)) for one, other in pairs)
 
     def never_overlap(self, first: str, second: str) -> bool:
         pairs = zip(self.table.column(first), self.table.column(second), strict=True)

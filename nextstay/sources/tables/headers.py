@@ -7,7 +7,7 @@ from typing import Any
 
 from nextstay.sources.tables.evidence import Evidence
 from nextstay.sources.values.text import fold
-from nextstay.sources.values.vocabulary import UNKNOWN, meanings
+from nextstay.sources.values.vocabulary import UNKNOWN, header_meanings, meanings
 
 
 @cache
@@ -17,6 +17,16 @@ def rules() -> dict[str, dict[str, Any]]:
 
 def is_named(header: str, name: str) -> bool:
     return fold(header).replace(" ", "") == fold(name).replace(" ", "")
+
+
+def is_variant(header: str, plain: str) -> bool:
+    """Whether it is the plain header with words that change nothing, as in `raw_review_text`."""
+    extra = set(fold(header).split()) - set(fold(plain).split())
+    return (
+        meanings(header) == meanings(plain)
+        and bool(extra)
+        and all(not word.isdigit() and not meanings(word) for word in extra)
+    )
 
 
 def candidates(field: str, headers: list[str], evidence: Evidence) -> list[list[str]]:
@@ -29,14 +39,18 @@ def candidates(field: str, headers: list[str], evidence: Evidence) -> list[list[
         for alternative in rule.split("|"):
             words, _, test = alternative.partition(":")
             for header in headers:
-                if header not in ranks and _fits(meanings(header) - ignored, set(words.split())):
+                if header not in ranks and _fits(header_meanings(header) - ignored, set(words.split())):
                     is_own_name = is_named(header, field)
                     if _passes(header, holds, test.strip(), is_own_name, evidence):
                         ranks[header] = (rank, not is_own_name)
     return [
-        sorted((header for header in ranks if ranks[header] == rank), key=fold)
+        sorted((header for header in ranks if ranks[header] == rank), key=_plainest_first)
         for rank in sorted(set(ranks.values()))
     ]
+
+
+def _plainest_first(header: str) -> tuple[int, str]:
+    return len(fold(header).split()), fold(header)
 
 
 def _passes(header: str, holds: str | None, test: str, is_own_name: bool, evidence: Evidence) -> bool:

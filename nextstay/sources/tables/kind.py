@@ -87,7 +87,10 @@ def _is_guests(found: Assignment, options: Options) -> bool:
 
 def _is_catalogue(found: Assignment, options: Options) -> bool:
     """One row for each hotel. It may have an average rating, and the day it was listed."""
-    if options.hotel or found.has_any("guest_id", "review_id", *TEXTS) or "rating" in found.settled:
+    if options.hotel or found.has_any("guest_id", "review_id") or "rating" in found.settled:
+        return False
+    # A listing puts the average into a word, under "review": Superb, Very good.
+    if any(field in found and not found.evidence.passes("verdicts", found[field]) for field in TEXTS):
         return False
     if "date" in found and not ("written" in meanings(found["date"]) and _has_hotel_traits(found)):
         return False

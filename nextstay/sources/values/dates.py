@@ -49,6 +49,16 @@ def possible_orders(text: str) -> frozenset[DateOrder] | None:
     return frozenset(order for order, month in months.items() if month <= 12)
 
 
+@lru_cache(maxsize=16_384)
+def possible_years(text: str) -> tuple[int | None, int] | None:
+    """The year of `24/01/05` if it comes first (None if it cannot) and if it comes last."""
+    parts = _YEAR_LAST.search(_TIME.sub(" ", text[:80]))
+    if not parts or len(parts[4]) == 4:
+        return None
+    can_be_first = len(parts[1]) == 2 and int(parts[3]) <= 12 and 0 < int(parts[4]) <= 31
+    return _year(parts[1]) if can_be_first else None, _year(parts[4])
+
+
 def is_dotted(text: str) -> bool:
     """Those who write dots write the day first, unless their other dates show otherwise."""
     return bool(re.search(r"\d\. ?\d\d?\. ?\d", text))
@@ -72,6 +82,8 @@ def _calendar_day(text: str, order: DateOrder | None) -> date:
     if len(numbers) == 3 and len(numbers[0]) == 4:
         return date(*map(int, numbers))
     if len(numbers) == 3 and (parts := _YEAR_LAST.search(text)):
+        if order == "year-first":
+            return date(_year(parts[1]), int(parts[3]), int(parts[4]))
         orders = {order} if order else possible_orders(text) or {"day-first"}
         if len(orders) > 1 and not is_dotted(text):
             raise BadRecord("the date could have the day or the month first")

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from nextstay.sources.records import BadRecord
-from nextstay.sources.values.vocabulary import meanings
+from nextstay.sources.values.vocabulary import is_a, meanings
 
 _DECIMAL = r"\d{1,3}(?:[.,]\d{1,20})?"
 _NUMBER = re.compile(r"[-+]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][-+]?\d{1,2})?")
@@ -15,7 +15,7 @@ _AMOUNT = re.compile(r"(\d{1,3}(?:[.,' ]\d{2,3})*[.,' ]\d{3}(?!\d)|\d+)(?:[.,](\
 _FRACTION = re.compile(
     rf"(?:[^\W\d]+:? )?({_DECIMAL})(?: ?/ ?| [^\d]{{1,20}} )(5|6|7|10|20|100)(?:[.,]0)?(?: \D+)?"
 )
-_LABELLED = re.compile(rf"([^\d-]{{0,20}}?)({_DECIMAL})(\D{{0,20}})")
+_LABELLED = re.compile(rf"([^\d-]{{0,30}}?)({_DECIMAL})(?:\s+\2)?(\D{{0,20}})")
 # As Google's Business Profile spells them.
 _RATING_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 
@@ -56,15 +56,15 @@ def parse_price(text: str) -> float | None:
 
 @lru_cache(maxsize=4096)
 def parse_rating(text: str) -> Rating:
-    """`8,5`, `4/5`, `4.0 of 5 bubbles`, `Scored 9`, `4 stars`, `★★★★☆` or `FOUR`."""
+    """`8,5`, `4/5`, `4.0 of 5 bubbles`, `Scored 9`, `8.5 Very good`, `4 stars`, `★★★★☆` or `FOUR`."""
     text = _plain(text)
     if (number := parse_number(text)) is not None:
         return Rating(number)
     if fraction := _FRACTION.fullmatch(text):
         return Rating(float(fraction[1].replace(",", ".")), float(fraction[2]))
     if labelled := _LABELLED.fullmatch(text):
-        label = meanings(labelled[1] + " " + labelled[3])
-        if label <= {"rating", "stars", "review"}:
+        label = f"{labelled[1]} {labelled[3]}"
+        if meanings(label) <= {"rating", "stars", "points", "review"} or is_a("verdict", label):
             return Rating(float(labelled[2].replace(",", ".")))
     if stars := re.fullmatch("([★⭐]{1,5})☆{0,4}", text.replace("\ufe0f", "")):
         return Rating(len(stars[1]), 5)

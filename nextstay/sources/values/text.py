@@ -19,6 +19,7 @@ _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[0-9a-fA-F]{1,5});")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WHOLE_FLOAT = re.compile(r"(\d+)[.,]0")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:[.\xa0]\d{3}){2,})")
+_PAGING = re.compile(r"#.*|(?<=\.html)\?.*|-or\d+(?=-)|[?&](?:page|offset|utm_[a-z]+)=[^&#]*")
 _EXPONENT = re.compile(r"\d[.,](\d+)[eE]\+(\d{1,2})")
 
 
@@ -63,6 +64,8 @@ def fold(text: str) -> str:
 
 def parse_key(cell: str) -> str:
     """An id, with what a spreadsheet or pandas did to it as a number undone."""
+    if cell.startswith(("https://", "http://")):
+        return _PAGING.sub("", cell)  # each page of a hotel's reviews has an address of its own
     if whole := _WHOLE_FLOAT.fullmatch(cell):
         return whole[1]
     if _GROUPED.fullmatch(cell):

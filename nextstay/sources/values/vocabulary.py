@@ -12,6 +12,7 @@ UNKNOWN = "?"
 """Begins the meaning of a word that the vocabulary lacks."""
 
 _LONGEST_PHRASE = 5
+_OWNERS = frozenset({"hotel", "guest", "review", "booking"})
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[^\W\d])(?=\d)")
 
 
@@ -47,7 +48,7 @@ def trip_types() -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def meanings(header: str) -> frozenset[str]:
     """`Bewertungsdatum`, `reviews.date` and `Fecha de la reseña` all mean {review, date}."""
-    words = fold(_WORD_BOUNDARY.sub(" ", header[:200])).split()
+    words = fold(_WORD_BOUNDARY.sub(" ", header[:200].replace("°", "o "))).split()
     found: list[str] = []
     while words:
         for length in range(min(_LONGEST_PHRASE, len(words)), 1, -1):
@@ -59,7 +60,11 @@ def meanings(header: str) -> frozenset[str]:
             if not words[0].isdigit():
                 found += _compound(words[0]) or [UNKNOWN + words[0]]
         del words[:length]
-    return frozenset(found) - {"filler"}
+    found = [meaning for meaning in found if meaning != "filler"]
+    # The last noun says whose id it is: `hotelReviewId` is a review's, and `booking.guest.id` a guest's.
+    if found[-1:] == ["id"] and _OWNERS.issuperset(found[:-1]):
+        del found[:-2]
+    return frozenset(found)
 
 
 @lru_cache(maxsize=4096)
@@ -81,6 +86,12 @@ def _compound(word: str) -> tuple[str, ...]:
             ):
                 return (known[first], *parts)
     return ()
+
+
+def header_meanings(header: str) -> frozenset[str]:
+    """As `meanings`, for a whole header: "From" on its own is an arrival."""
+    lone = _section("lone_headers").get(fold(header[:200]))
+    return frozenset({lone}) if lone else meanings(header)
 
 
 def criterion_name(header: str) -> str:
