@@ -169,11 +169,13 @@ class Evidence:
         destinations = (usual - overall) * totals / (totals + 20) / spread
         return Words(vectors, usual, spread, unit(hotels, 0.1), unit(destinations, 0.1))
 
-    def own_words(self, stays: IntArray) -> FloatArray:
+    def own_words(self, stays: IntArray, dimensions: int | None = None) -> FloatArray:
         """What each of these reviews says that others in its destination do not."""
-        vectors = self.words.vectors[stays]
-        usual = self.words.usual.astype(np.float32)[self.destination[self.hotel[stays]]]
-        return (vectors - usual) * vectors.any(1, keepdims=True) / np.float32(self.words.spread)
+        own = self.words.vectors[stays, :dimensions].astype(np.float32, copy=False)
+        scale = own.any(1, keepdims=True) / np.float32(self.words.spread)
+        own -= self.words.usual.astype(np.float32)[self.destination[self.hotel[stays]], :dimensions]
+        own *= scale
+        return own
 
 
 class Words(NamedTuple):

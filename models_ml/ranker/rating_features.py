@@ -84,7 +84,7 @@ class RatingFeatures:
         yield Feature("habit", excess / doubt[:, None])
         yield Feature("lean", np.outer(lean, HIGHER), 0.8)
         written = np.unique(reviews.indices)
-        words = reviews[:, written] @ evidence.own_words(written)[:, :WORD_DIMENSIONS]
+        words = reviews[:, written] @ evidence.own_words(written, WORD_DIMENSIONS)
         yield from _shifts(
             lean=lean,
             stays=np.log(np.clip(stays, 1, 20)),

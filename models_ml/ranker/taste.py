@@ -12,8 +12,8 @@ from models_ml.ranker.evidence import Evidence
 from models_ml.ranker.term import Feature, Term
 
 MAX_STAYS = 100_000
-PRIOR_PAIRS = 300
-PRIOR_LOYALTY = 0.4
+PRIOR_PAIRS = 1000
+PRIOR_LOYALTY = 0.2
 """Until real pairs say otherwise, a guest's next hotel keeps this much of the last one's traits."""
 
 
@@ -69,7 +69,7 @@ class Taste:
         words = audience.mean(audience.written[:, stays], self._voice(stays) @ words)
         hotels = audience.mean(audience.choices, self.surroundings @ hotels)
         return [
-            Term(f"{prefix}your_reviews", words, [Feature("fit", traits @ (right @ by_words), 1, 0)]),
+            Term(f"{prefix}your_reviews", words, [Feature("fit", traits @ (right @ by_words), 0.5, 0)]),
             Term(f"{prefix}your_hotels", hotels, [Feature("fit", traits @ (right @ by_hotels), 0.8, 0)]),
         ]
 
@@ -92,12 +92,12 @@ class Taste:
         elsewhere = group_totals(weighted, guests) - group_totals(weighted, visits)
         weights *= (elsewhere[:, -1] > 1e-4) / np.sqrt(group_totals(np.ones_like(weights), guests))
 
-        sample = np.linspace(0, len(chosen) - 1, 10 * PRIOR_PAIRS).astype(int)
+        sample = np.linspace(0, len(chosen) - 1, 4 * PRIOR_PAIRS).astype(int)
         clues = np.vstack(
             [elsewhere[:, :-1] / (elsewhere[:, -1:] + DOUBT), self._clues(sample) / (1 + DOUBT)]
         )
         targets = np.vstack([traits[chosen[repeats]], PRIOR_LOYALTY * traits[chosen[sample]]])
-        weights = np.append(weights, 0.1 * evidence.trust[sample].astype(np.float32))
+        weights = np.append(weights, evidence.trust[sample].astype(np.float32) / 4)
         return clues, targets, weights / weights.sum()
 
 

@@ -16,6 +16,7 @@ from models_ml.ranker.taste import Taste
 from models_ml.ranker.term import Feature, Term
 
 YEAR = 365.25
+POPULARITY_PRIORS = {("liked", 120): 0.7, ("liked", LONG_AGO): 0.4}
 Total = Callable[[FloatArray], FloatArray]
 
 
@@ -83,7 +84,7 @@ def _popularity(evidence: Evidence, total: Total) -> list[Feature]:
         Feature(
             f"{name}_{half_life}",
             _log_counts(total(evidence.weights(half_life) * counted)),
-            prior=(name, half_life) == ("liked", 120),
+            prior=POPULARITY_PRIORS.get((name, half_life), 0),
         )
         for name, (counted, half_lives) in counts.items()
         for half_life in half_lives
