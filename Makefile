@@ -9,7 +9,7 @@ demo: install
 	@$(BIN)/nextstay demo
 
 test: install-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: install-dev
 	$(BIN)/ruff check .

@@ -17,5 +17,7 @@ def test_the_wheel_carries_every_file_and_finds_its_data_outside_the_checkout(tm
         assert [file for file in files if not (installed / file.relative_to(ROOT)).exists()] == []
 
     script = "from nextstay.environment import bundled; print(bundled('dbt_project'))"
-    found = subprocess.run([sys.executable, "-c", script], cwd=site, capture_output=True, text=True, check=True)
+    found = subprocess.run(
+        [sys.executable, "-c", script], cwd=site, capture_output=True, text=True, check=True
+    )
     assert Path(found.stdout.strip()) == site / "nextstay" / "bundled" / "dbt_project"

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, model_validator
 
 from nextstay.settings.section import Section
-from nextstay.sources.options import Options, parse_scale
+from nextstay.sources.options import DateOrder, Options, parse_scale
 
 
 def _reference(value: str) -> str:
@@ -45,7 +45,7 @@ class TableCollector(Collector):
     hotel: str | None = None
     destination: str | None = None
     scale: str | None = None
-    dates: Literal["day-first", "month-first"] | None = None
+    dates: DateOrder | None = None
     columns: dict[str, str] = Field(default_factory=dict)
 
     def options(self) -> Options:
