@@ -28,8 +28,8 @@ SQL = Queries(__file__)
 # Each peer is given the best of these on the very data that it is scored on.
 PEERS: dict[str, list[Recommender]] = {
     "popularity": [RecentPopularity()],
-    "EASE": [Ease(penalty) for penalty in (20, 100, 500)],
-    "implicit's ALS": [ImplicitAls(factors) for factors in (8, 64)],
+    "EASE": [Ease(penalty) for penalty in (50, 100, 500)],
+    "implicit's ALS": [ImplicitAls(8), ImplicitAls(16, regularization=100, alpha=40), ImplicitAls(64)],
 }
 FAKE_REVIEWS, FAKE_DAYS, TARGET_RANK = 150, 14, 60
 RELEVANT = 3
