@@ -37,10 +37,11 @@ RELEVANT = 3
 
 def comparisons(corpus: Corpus) -> Iterator[Comparison]:
     night = corpus.night
-    assert night.backtest is not None
-    ours = timed(lambda: Ranker().fit(night.backtest.past))
-    yield Comparison("Ranker on the corpus", ours, quality={**night.backtest.measure(ours.result)})
-    yield from peers(night.backtest)
+    backtest = night.backtest
+    assert backtest is not None
+    ours = timed(lambda: Ranker().fit(backtest.past))
+    yield Comparison("Ranker on the corpus", ours, quality={**backtest.measure(ours.result)})
+    yield from peers(backtest)
     yield from bursts(ours.result, night.history)
     yield from latencies(night)
     yield multi_criteria(corpus.data / "multi-criteria-split")
@@ -65,7 +66,7 @@ def bursts(ranker: Ranker, history: History) -> Iterator[Comparison]:
         scores = pd.Series(copy(ranker).refresh(known).score(stranger)[0])
         return scores.groupby(destination).rank("first", ascending=False)
 
-    targets = np.flatnonzero((ranks(history) == TARGET_RANK) & (destination != UNKNOWN))
+    targets = np.flatnonzero((ranks(history) == TARGET_RANK) & (destination != UNKNOWN)).tolist()
     defended = [ranks(attacked(history, hotel))[hotel] for hotel in targets]
     with patch("models_ml.ranker.evidence.trust", lambda known: np.ones(len(known.stays))):
         undefended = [ranks(attacked(history, hotel))[hotel] for hotel in targets[:3]]
@@ -138,6 +139,6 @@ def multi_criteria(folder: Path) -> Comparison:
         is_found = (lists[relevant["guest"]] == relevant[["hotel"]].to_numpy()).any(1)
         return float(relevant.assign(is_found=is_found).groupby("guest")["is_found"].mean().mean())
 
-    models = {"ranker": [Ranker()], **PEERS}
+    models: dict[str, list[Recommender]] = {"ranker": [Ranker()], **PEERS}
     quality = {name: max(map(recall, variants)) for name, variants in models.items()}
     return Comparison("Recall@10 on the multi-criteria split", quality={**quality})
