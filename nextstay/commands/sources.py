@@ -28,7 +28,9 @@ _READING_PARAMETERS = (
     click.option("--hotel", metavar="NAME", help="The hotel, for rows that name none."),
     click.option("--destination", metavar="NAME", help="The destination, for hotels that have none."),
     click.option("--scale", metavar="1-10", help="The worst and the best rating."),
-    click.option("--dates", type=click.Choice(["day-first", "month-first", "year-first"]), help="How to read 01/02/24."),
+    click.option(
+        "--dates", type=click.Choice(["day-first", "month-first", "year-first"]), help="How to read 01/02/24."
+    ),
     click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1250, if it is misread."),
     click.option(
         "--column",

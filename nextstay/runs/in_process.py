@@ -22,13 +22,12 @@ def run(home: Home, request: Request, progress: Progress, log: Path) -> None:
     """Call it holding the run lock, and once in a process: Airflow reads its settings when imported."""
     airflow.install(home)
     environment = airflow.environment(home) | {"NEXTSTAY_RUNNER": "process"}
-    # Airflow cannot close its pooled asynchronous connections at exit, and prints a traceback for each.
-    environment["AIRFLOW__DATABASE__SQL_ALCHEMY_POOL_ENABLED"] = "False"
     os.environ.clear()
     os.environ.update(environment)
     airflow.fail_orphans(home)
     started = datetime.now(UTC)
     with _output_to(log):
+        from airflow import settings
         from airflow.models.dagrun import DagRun
         from airflow.utils.types import DagRunType
 
@@ -47,6 +46,10 @@ def run(home: Home, request: Request, progress: Progress, log: Path) -> None:
                 f"The run lost its database: {cause}. Readers keep the last release. "
                 f"Check Postgres and the disk space, and run again. Logs: {log}"
             ) from error
+        finally:
+            # At exit Airflow would fail to close these connections, and print a traceback for each.
+            if settings.async_engine:
+                settings.async_engine.sync_engine.dispose(close=False)
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from models_ml.neighbourhood.filtering import ASPECTS, WITH_POLARITY, ItemKnn, M
 from models_ml.ratings import RatingModel, in_clusters
 from models_ml.recommender import Unsupported
 from models_ml.source_offsets import level_sources
+from models_ml.threads import thread_pool
 from models_ml.top_n import top_n
 from nextstay.database import Queries
 from nextstay.night import Night, as_lists
@@ -53,17 +54,19 @@ def prepared(night: Night, history: History, clusters: str = "clusters") -> Hist
 
 
 def train(night: Night, name: str) -> str:
-    model = configure(night.settings.papers)[name]
-    figures = _backtest(night, model)
+    model, tested_model = (configure(night.settings.papers)[name] for _ in range(2))
     history = _without_withdrawn(night, prepared(night, night.history))
     places = _list_hotels(model.fit(history), history)
-    figures |= _coverage(places)
-    parameters = pd.json_normalize(asdict(model)).iloc[0].to_dict()
-    with night.model_run(name, parameters) as run:
-        _write_lists(night, name, places)
+    # Postgres takes in the rows while Python runs the backtest.
+    with thread_pool() as pool:
+        writing = [pool.submit(_write_lists, night, name, places)]
         if isinstance(model, FactorModel):
-            _write_factors(night, name, model)
-        run.log_metrics(figures)
+            writing.append(pool.submit(_write_factors, night, name, model))
+        figures = _backtest(night, tested_model) | _coverage(places)
+        with night.model_run(name, pd.json_normalize(asdict(model)).iloc[0].to_dict()) as run:
+            run.log_metrics(figures)
+            for written in writing:
+                written.result()
     tested = (
         f"NDCG@10 in destination {figures['ndcg_destination']:.3f}, " if "ndcg_destination" in figures else ""
     )

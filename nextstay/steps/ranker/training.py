@@ -1,14 +1,15 @@
 """Fit the ranker once, test it, and serve the same weights on all that is known."""
 
+from copy import copy
 from dataclasses import asdict, replace
 
-from threadpoolctl import threadpool_limits
-
+from models_ml.backtest import Backtest
 from models_ml.history import History
 from models_ml.list_measures import ListMeasures
 from models_ml.ranker.model import Ranker
 from models_ml.ranker.tuning import search
 from models_ml.recommender import Unsupported
+from models_ml.threads import thread_pool
 from nextstay.database.facts import recall, remember
 from nextstay.night import Night
 from nextstay.runs.request import RANKER
@@ -25,17 +26,17 @@ def configured(night: Night) -> Ranker:
 def train(night: Night) -> str:
     ranker, backtest = configured(night), night.backtest
     boosts, unknown = tables.boosts(night)
-    # The number of BLAS's threads would change how sums are rounded, and so the release.
-    with threadpool_limits(1), night.model_run(RANKER, asdict(ranker)) as run:
+    with thread_pool() as pool, night.model_run(RANKER, asdict(ranker)) as run:
         ranker.fit(_training_history(night))
         run.log_dict(ranker.weights_, "weights.json")
+        # The backtest keeps the ranker as it was fitted, while this one moves on to all the data.
+        testing = pool.submit(_measure, copy(ranker), backtest)
         if backtest:
-            measures = ListMeasures(backtest.past)
-            run.log_metrics(backtest.measure(ranker) | measures.measure(measures.lists(ranker)))
             ranker.refresh(night.history)
-        tables.write_scorer(night, ranker, replace(ranker.scorer_, boosts=boosts))
+        writing = pool.submit(tables.write_scorer, night, ranker, replace(ranker.scorer_, boosts=boosts))
         tables.write_similar_hotels(night, ranker.evidence_)
-        run.log_metrics({"flagged_reviews": tables.write_flags(night)})
+        run.log_metrics(testing.result() | {"flagged_reviews": tables.write_flags(night)})
+        writing.result()
     headlines = {"ndcg_destination": "NDCG@10 in destination {:.3f}", "rmse": "RMSE {:.3f}"}
     notes = [text.format(run.metrics[name]) for name, text in headlines.items() if name in run.metrics]
     notes.append(f"{run.metrics['flagged_reviews']:,.0f} reviews flagged")
@@ -56,6 +57,13 @@ def tune(night: Night) -> str:
         run.log_metrics({"log_likelihood": trials.loc[trials["is_accepted"], "log_likelihood"].iloc[-1]})
     remember(night.database, TUNED, tuned)
     return f"{len(trials)} trials: " + ", ".join(f"{name} {value:g}" for name, value in tuned.items())
+
+
+def _measure(ranker: Ranker, backtest: Backtest | None) -> dict[str, float]:
+    if backtest is None:
+        return {}
+    measures = ListMeasures(backtest.past)
+    return backtest.measure(ranker) | measures.measure(measures.lists(ranker))
 
 
 def _chosen(night: Night) -> dict[str, float]:

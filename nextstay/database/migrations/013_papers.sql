@@ -16,7 +16,7 @@ create table nextstay_releases.guest_model_lists (
     guest integer not null,
     list integer not null,
     model text collate "C" not null,
-    primary key (release_id, guest, model)
+    primary key (release_id, model, guest)
 );
 
 create table nextstay_releases.clusters (
@@ -48,7 +48,9 @@ select
     guests.guest_key,
     hotels.hotel_key
 from nextstay_releases.guests
-inner join nextstay_releases.guest_model_lists using (release_id, guest)
+inner join nextstay_state.runs using (release_id)
+cross join unnest(runs.models) as trained (model)
+inner join nextstay_releases.guest_model_lists using (release_id, model, guest)
 inner join nextstay_releases.model_lists using (release_id, model, list)
 cross join
     lateral (
