@@ -3,6 +3,7 @@
 import re
 import shlex
 import tomllib
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -42,7 +43,7 @@ def test_the_queries_run_as_the_reader(published, page):
 @pages_with("toml")
 def test_the_settings_are_valid(page):
     for block in blocks(page, "toml"):
-        assert Settings.parse(tomllib.loads(block), page.name) != Settings()
+        assert Settings.parse(tomllib.loads(block), page.name).model_fields_set
 
 
 @pages_with("sh")
@@ -50,7 +51,8 @@ def test_the_commands_succeed(own_published, page, tmp_path):
     MadeUp(reviews=500).write(tmp_path)
     for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
         if line.startswith("nextstay "):
-            nextstay(own_published, *shlex.split(line, comments=True)[1:], cwd=tmp_path)
+            words = takewhile(lambda word: word != ">", shlex.split(line, comments=True)[1:])
+            nextstay(own_published, *words, cwd=tmp_path)
 
 
 def test_every_command_setting_and_view_is_in_the_manual(published):
