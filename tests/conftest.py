@@ -26,6 +26,12 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that the workers finish together."""
+    longest = {"test_faults.py": 0, "test_scheduler.py": 1, "test_night.py": 2}
+    items.sort(key=lambda item: longest.get(item.path.name, len(longest)))
+
+
 @pytest.fixture(autouse=True)
 def _restore_environment():
     before = dict(os.environ)

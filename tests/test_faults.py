@@ -49,7 +49,7 @@ def test_killing_the_run_in_each_stage_leaves_the_old_release_whole(new_home, sm
     home.settings_file.write_text(f'[collectors.inbox]\nkind = "folder"\npath = "{inbox}"')
     before = lists(home)
     for step in STEPS:
-        running = start(home, "run")
+        running = start(home, "run", "--model", "ranker", "--model", "nmf", "--publish")
         reach(home, step, running)
         os.killpg(running.pid, signal.SIGKILL)
         running.communicate()

@@ -47,10 +47,10 @@ def configure(settings: PapersSettings) -> dict[str, Any]:
 
 def prepared(night: Night, history: History, clusters: str = "clusters") -> History:
     """The history as the models take it: sources at one level, and guests in the named set of clusters."""
-    stored = night.database.frame(SQL[clusters], release_id=night.release_id).set_index("guest")["cluster"]
-    return in_clusters(
-        level_sources(history), stored.reindex(range(history.n_guests), fill_value=0).to_numpy()
-    )
+    if clusters not in night.shared:
+        stored = night.database.frame(SQL[clusters], release_id=night.release_id).set_index("guest")
+        night.shared[clusters] = stored["cluster"].reindex(range(history.n_guests), fill_value=0).to_numpy()
+    return in_clusters(level_sources(history), night.shared[clusters])
 
 
 def train(night: Night, name: str) -> str:
