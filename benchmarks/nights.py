@@ -29,7 +29,7 @@ def first(corpus: Corpus) -> Comparison:
 def comparisons(corpus: Corpus) -> Iterator[Comparison]:
     reviews = as_table(corpus)
     newest = reviews.nlargest(len(reviews) // 100, "date")
-    later = retold(newest, "later").assign(
+    later = retold(newest, f"later{corpus.night.release_id}").assign(
         date=newest["date"] + (newest["date"].max() - newest["date"].min())
     )
     with tempfile.TemporaryDirectory() as folder:

@@ -1,5 +1,6 @@
 """The command line. Each module of `nextstay.commands` adds its own commands, and imports late."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -45,3 +46,5 @@ def main() -> None:
         sys.exit(f"Postgres: {' '.join(str(error).split())}")
     except OSError as error:
         sys.exit(f"{error.filename or 'Error'}: {error.strerror or error}")
+    finally:
+        gc.freeze()  # or Python would scan a whole night's objects on its way out

@@ -3,6 +3,7 @@
 from psycopg2 import sql
 
 from models_ml.backtest import backtest_day
+from models_ml.threads import in_threads
 from nextstay.database import Queries
 from nextstay.errors import NextstayError
 from nextstay.night import Night
@@ -21,15 +22,14 @@ def take(night: Night) -> str:
         )
     criteria = database.value(SQL["criteria"])
     columns = [RATING_OF.format(name=sql.Literal(name)) for name in criteria]
-    database.execute(
-        sql.SQL(SQL["copy"]).format(
-            release_id=sql.Literal(night.release_id),
-            catalogue=sql.Literal(catalogue),
-            criteria=sql.Literal(criteria),
-            criteria_ratings=sql.SQL(", ").join(columns),
-        )
-    )
-    database.execute(SQL["analyze"])
+    parts = {
+        "release_id": sql.Literal(night.release_id),
+        "catalogue": sql.Literal(catalogue),
+        "criteria": sql.Literal(criteria),
+        "criteria_ratings": sql.SQL(", ").join(columns),
+    }
+    copies = [sql.SQL(SQL[name]).format(**parts) for name in ("copy_stays", "copy_hotels_and_guests")]
+    in_threads(database.execute, copies)
     day = backtest_day(night.bare_history)
     database.execute(SQL["set_backtest_day"], release_id=night.release_id, day=day)
     return f"backtest from {day}" if day else "too little dated history for a backtest"

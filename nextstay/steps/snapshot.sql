@@ -4,11 +4,10 @@ select coalesce(array_agg(distinct source), '{}') from nextstay_marts.hotel_ids;
 -- name: criteria
 select array(select distinct criterion from nextstay_marts.criteria_ratings order by criterion);
 
--- name: copy
+-- name: copy_hotels_and_guests
 delete from nextstay_releases.hotels where release_id = {release_id};
 delete from nextstay_releases.hotel_ids where release_id = {release_id};
 delete from nextstay_releases.guests where release_id = {release_id};
-delete from nextstay_releases.stays where release_id = {release_id};
 
 with rated as (
     select
@@ -73,7 +72,12 @@ select
     gender
 from nextstay_marts.guests;
 
--- The numbers are worked out again from the marts: the planner knows nothing yet of the rows just added.
+analyze nextstay_releases.hotels, nextstay_releases.hotel_ids, nextstay_releases.guests;
+
+-- name: copy_stays
+delete from nextstay_releases.stays where release_id = {release_id};
+
+-- The numbers are worked out again from the marts, so that this can run beside the other copy.
 with guest_numbers as (
     select
         guest_id,
@@ -136,8 +140,7 @@ set
     )
 where release_id = {release_id};
 
--- name: analyze
-analyze nextstay_releases.hotels, nextstay_releases.hotel_ids, nextstay_releases.guests, nextstay_releases.stays;
+analyze nextstay_releases.stays;
 
 -- name: set_backtest_day
 update nextstay_state.runs set backtest_day = %(day)s where release_id = %(release_id)s;
