@@ -84,7 +84,9 @@ class Tracker:
         location = None if addresses.elsewhere("mlflow") else self.home.folder("mlflow").as_uri()
         experiment = self.client.get_experiment_by_name(EXPERIMENT)
         if experiment is None:
-            return self.client.create_experiment(EXPERIMENT, location)
+            # The kind makes MLflow's UI open on runs, and not on traces.
+            kind = {"mlflow.experimentKind": "custom_model_development"}
+            return self.client.create_experiment(EXPERIMENT, location, kind)
         if experiment.lifecycle_stage == "deleted":
             self.client.restore_experiment(experiment.experiment_id)
         if location and experiment.artifact_location != location:
