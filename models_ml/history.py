@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from models_ml.arrays import BoolArray, FloatArray
+from models_ml.arrays import BoolArray, FloatArray, IntArray
 
 LIKED = 4.0
 UNKNOWN = -1
@@ -35,9 +35,9 @@ class TextFeatures:
     vectors: FloatArray
     topic_words: list[list[str]]
 
-    def take(self, rows: BoolArray, unwritten: BoolArray) -> Self:
+    def take(self, rows: IntArray | BoolArray, unwritten: BoolArray) -> Self:
         """Keep `rows`, and blank those among them that are `unwritten`."""
-        by_stay, aspects = self.by_stay[rows].copy(), self.aspects[rows].copy()
+        by_stay, aspects = self.by_stay.iloc[rows].copy(), self.aspects.iloc[rows].copy()
         topics, vectors = self.topics[rows], self.vectors[rows]
         by_stay.loc[unwritten] = aspects.loc[unwritten] = np.nan
         topics[unwritten] = vectors[unwritten] = 0
@@ -86,6 +86,12 @@ class History:
         text = self.text and self.text.take(kept, unwritten)
         return replace(self, stays=stays, criteria=criteria.dropna(axis=1, how="all"), text=text)
 
+    def only(self, rows: IntArray | BoolArray) -> Self:
+        """The stays at these positions. Guests and hotels keep their numbers."""
+        stays = self.stays.iloc[rows]
+        text = self.text and self.text.take(rows, np.zeros(len(stays), bool))
+        return replace(self, stays=stays, criteria=self.criteria.iloc[rows], text=text)
+
     @cached_property
     def today(self) -> pd.Timestamp | None:
         """The day after the newest review (with no reviews, the newest booking). Time decays from here."""
@@ -117,3 +123,8 @@ class History:
         named = self.stays[self.stays["guest"] != UNKNOWN]
         pairs = (named["guest"].to_numpy(), named["hotel"].to_numpy())
         return sparse.csr_array((np.ones(len(named), bool), pairs), shape=(self.n_guests, self.n_hotels))
+
+    @cached_property
+    def fitted(self) -> dict[str, Any]:
+        """Models that others build on, by their `repr`, so that each is fitted on this history once."""
+        return {}

@@ -35,9 +35,10 @@ class Ratings:
         rows = np.flatnonzero((guests != UNKNOWN) & ~np.isnan(values))
         if not len(rows):
             raise Unsupported("no named guest has rated a hotel")
+        rows = rows[np.argsort(-history.ages[rows], kind="stable")]
         pairs = guests[rows] * history.n_hotels + hotels[rows]
-        order = np.lexsort((-history.ages[rows], pairs))
-        rows = rows[order[np.diff(pairs[order], append=-1) != 0]]
+        order = np.argsort(pairs)
+        rows = rows[np.maximum.reduceat(order, np.flatnonzero(np.diff(pairs[order], prepend=-1)))]
         return cls(guests[rows], hotels[rows], values[rows], rows)
 
 

@@ -1,7 +1,6 @@
 """The ranker beside its peers, on any quarter of the current release."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from datetime import date, timedelta
 
 from models_ml.backtest import MIN_STAYS_EACH_SIDE, SPAN, Backtest
@@ -13,7 +12,7 @@ from models_ml.recommender import Recommender, Unsupported
 from nextstay.errors import NextstayError
 from nextstay.night import Night
 from nextstay.runs.request import RANKER
-from nextstay.steps.ranker.earlier_text import features_before
+from nextstay.steps.ranker.earlier_text import history_to_test_from
 from nextstay.steps.ranker.training import configured
 
 PEERS: dict[str, Callable[[], Recommender]] = {
@@ -32,10 +31,7 @@ def backtest_from(night: Night, day: date) -> tuple[History, Backtest]:
             f"A backtest from {day} needs {MIN_STAYS_EACH_SIDE} stays before it and as many in the next "
             f"three months, but has {earlier:,} and {later:,}. Choose another day with --from."
         )
-    is_text_unspoilt = night.backtest_day is not None and day >= night.backtest_day
-    history = (
-        night.history if is_text_unspoilt else replace(night.bare_history, text=features_before(night, day))
-    )
+    history = history_to_test_from(night, day)
     return history, Backtest.at(history, day)
 
 

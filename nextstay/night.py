@@ -7,7 +7,6 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 from psycopg2 import sql
@@ -77,6 +76,12 @@ class Night:
         day = self.backtest_day
         return Backtest.at(self.history, day) if day else None
 
+    def without_withdrawn(self, history: History) -> History:
+        """For making lists. The views hide withdrawn hotels too, but have few to put in their places."""
+        withdrawn = self.database.value(SQL["withdrawn"], release_id=self.release_id)
+        is_listed = history.hotels["is_listed"] & ~history.hotels.index.isin(withdrawn)
+        return replace(history, hotels=history.hotels.assign(is_listed=is_listed))
+
     @cached_property
     def tracker(self) -> "Tracker":
         from nextstay.tracking import Tracker
@@ -137,9 +142,3 @@ class Night:
             metrics=list(run.metrics),
             values=list(run.metrics.values()),
         )
-
-
-def as_lists(matrix: np.ndarray) -> pa.ListArray:
-    """A matrix as a column of arrays, one for each row."""
-    rows, width = matrix.shape
-    return pa.ListArray.from_arrays(np.arange(rows + 1, dtype=np.int32) * width, matrix.ravel())

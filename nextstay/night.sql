@@ -5,6 +5,12 @@ select * from nextstay_state.runs where release_id = %(release_id)s;
 update nextstay_state.runs set mlflow_run_id = %(run_id)s, mlflow_experiment_id = %(experiment_id)s
 where release_id = %(release_id)s;
 
+-- name: withdrawn
+select coalesce(array_agg(hotel_ids.hotel), '{}')
+from nextstay_releases.hotel_ids
+inner join nextstay_state.withdrawals on hotel_ids.hotel_id = withdrawals.hotel_id
+where hotel_ids.release_id = %(release_id)s;
+
 -- name: delete
 delete from {table} where ({columns}) = %(values)s;
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from models_ml.arrays import FloatArray
-from models_ml.experiments.holding_out import folds, is_frequent, is_positive, only, pairs, rated_stays, share
+from models_ml.experiments.holding_out import folds, is_frequent, is_positive, pairs, rated_stays, share
 from models_ml.factorization.nmf import Nmf
 from models_ml.history import History
 from models_ml.neighbourhood.composite import Composite
@@ -47,7 +47,7 @@ def nmf_curve(history: History, nmf: Nmf, parameter: str, values: Sequence[int])
     """RMSE on the training ratings and on a held-out tenth, at each value of a parameter."""
     rated = rated_stays(history)
     held_out = folds(len(rated.stays), FOLDS) == 0
-    training, (guests, hotels) = only(rated, ~held_out), pairs(rated)
+    training, (guests, hotels) = rated.only(~held_out), pairs(rated)
     truth = rated.stays["rating"].to_numpy()
     rows = []
     for value in values:
@@ -62,7 +62,7 @@ def cross_validated(rated: History, nmf: Nmf) -> FloatArray:
     predicted = np.empty(len(parts))
     for fold in range(FOLDS):
         own = parts == fold
-        predicted[own] = replace(nmf).fit(only(rated, ~own)).predict(guests[own], hotels[own])
+        predicted[own] = replace(nmf).fit(rated.only(~own)).predict(guests[own], hotels[own])
     return predicted
 
 

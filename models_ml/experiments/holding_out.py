@@ -18,11 +18,7 @@ def rated_stays(history: History) -> History:
     rows = Ratings.of(history).rows
     if len(rows) < FEWEST_RATINGS:
         raise Unsupported(f"it needs {FEWEST_RATINGS} ratings by named guests, and there are {len(rows)}")
-    return only(history, rows)
-
-
-def only(history: History, rows: IntArray | BoolArray) -> History:
-    return replace(history, stays=history.stays.iloc[rows], criteria=history.criteria.iloc[rows], text=None)
+    return replace(history, text=None).only(rows)
 
 
 def folds(size: int, n: int, seed: int = 0) -> IntArray:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from models_ml.arrays import BoolArray, FloatArray, IntArray
 from models_ml.backtest import CUTOFF, Backtest
-from models_ml.experiments.holding_out import folds, is_frequent, is_positive, only, pairs, rated_stays, share
+from models_ml.experiments.holding_out import folds, is_frequent, is_positive, pairs, rated_stays, share
 from models_ml.factorization.als import AlsWr
 from models_ml.factorization.profiles import (
     OVERALL,
@@ -60,7 +60,7 @@ def convergence(history: History, als: AlsWr) -> pd.DataFrame:
     """NRMSE on both parts of one split, and that of the mean rating, by `profile` and `iterations`."""
     rated = rated_stays(history)
     is_test, (guests, hotels) = _test_quarter(rated, 0), pairs(rated)
-    training, table = only(rated, ~is_test), {}
+    training, table = rated.only(~is_test), {}
     for (profile, truth), iterations in product(_profiles(rated), range(1, als.iterations + 1)):
         predicted = replace(als, profile=profile, iterations=iterations).fit(training).predict(guests, hotels)
         table[profile, iterations] = {
@@ -80,7 +80,7 @@ def compare_profiles(history: History, als: AlsWr, splits: int) -> pd.DataFrame:
     overall, frequent, rows = rated.stays["rating"].to_numpy(), is_frequent(pairs(rated)[0]), []
     for seed, (profile, own) in product(range(splits), _profiles(rated)):
         is_test = _test_quarter(rated, seed)
-        training, test = only(rated, ~is_test), only(rated, is_test)
+        training, test = rated.only(~is_test), rated.only(is_test)
         guests, hotels = pairs(test)
         truths = {"profile": own[is_test], "overall": overall[is_test]}
         scopes = {"all": np.ones(len(guests), bool), "frequent": frequent[is_test]}

@@ -45,8 +45,8 @@ class AlsWr(FactorModel):
         right[:, 0] = totals / counts
         with thread_pool() as pool:
             for _ in range(self.iterations):
-                solve(by_guest, right, self.penalty, left, pool)
-                solve(by_hotel, left, self.penalty, right, pool)
+                solve(by_guest, right, self.penalty * np.diff(by_guest.indptr), left, pool)
+                solve(by_hotel, left, self.penalty * counts, right, pool)
         means = (totals + PRIOR_RATINGS * ratings.values.mean()) / (counts + PRIOR_RATINGS)
         self.hotel_factors_, self.is_unrated_ = spread(np.c_[right, means], hotels, history.n_hotels)
         self.guest_factors_ = np.zeros((history.n_guests + 1, self.factors + 1), np.float32)
@@ -59,15 +59,15 @@ class AlsWr(FactorModel):
 
 
 def solve(
-    ratings: sparse.csr_array, fixed: FloatArray, penalty: float, solved: FloatArray, pool: Executor
+    ratings: sparse.csr_array, fixed: FloatArray, penalties: FloatArray, solved: FloatArray, pool: Executor
 ) -> None:
-    """Fill each row of `solved` by a ridge regression whose penalty grows with the row's ratings."""
+    """Fill each row of `solved` by a ridge regression of its ratings on `fixed`, with its own penalty."""
     starts, others = (np.asarray(index, np.int64) for index in (ratings.indptr, ratings.indices))
     step = -(-len(solved) // MOST_THREADS)
 
     def solve_from(first: int) -> None:
-        end = first + step
-        _solve_rows(starts[first : end + 1], others, ratings.data, fixed, float(penalty), solved[first:end])
+        rows = slice(first, first + step)
+        _solve_rows(starts[first:], others, ratings.data, fixed, penalties[rows].astype(float), solved[rows])
 
     list(pool.map(solve_from, range(0, len(solved), step)))
 
@@ -78,7 +78,7 @@ def _solve_rows(
     others: IntArray,
     values: FloatArray,
     fixed: FloatArray,
-    penalty: float,
+    penalties: FloatArray,
     solved: FloatArray,
 ) -> None:
     width = fixed.shape[1]
@@ -91,7 +91,7 @@ def _solve_rows(
         for i in range(size):
             target[i] = values[first + i] if is_dual else 0.0
             for j in range(i + 1):
-                total = penalty * count if i == j else 0.0
+                total = penalties[row] if i == j else 0.0
                 if is_dual:
                     one, another = others[first + i], others[first + j]
                     for factor in range(width):

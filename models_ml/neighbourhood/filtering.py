@@ -56,7 +56,9 @@ class NeighbourModel(ABC):
         self.left_, right = self._product(votes)
         shape = (right.shape[0], n_hotels)
         self.right_ = sparse.csr_array((right.data, right.indices % n_hotels, right.indptr), shape, complex)
-        self.fallback_ = replace(self.fallback).fit(history)
+        if (key := repr(self.fallback)) not in history.fitted:
+            history.fitted[key] = replace(self.fallback).fit(history)
+        self.fallback_: Nmf = history.fitted[key]
         return self
 
     def score(self, guests: IntArray) -> FloatArray:
@@ -92,7 +94,9 @@ class NeighbourModel(ABC):
         return self.left_[guests % self.left_.shape[0]] @ self.right_
 
     def _by_neighbours(self, guests: IntArray, hotels: IntArray) -> FloatArray:
-        order, sums = np.argsort(guests, kind="stable"), np.zeros(len(guests), complex)
+        # Most guests have no neighbour.
+        asked = np.flatnonzero(np.diff(self.left_.indptr)[guests])
+        order, sums = asked[np.argsort(guests[asked], kind="stable")], np.zeros(len(guests), complex)
         starts = np.flatnonzero(np.diff(guests[order], prepend=-2, append=-2))
 
         def look_up(batch: slice) -> None:

@@ -88,6 +88,12 @@ class Evidence:
         return text.by_stay["polarity"].to_numpy(float) if text else np.full(len(self.hotel), np.nan)
 
     @cached_property
+    def is_in_main_language(self) -> BoolArray:
+        text = self.history.text
+        languages = text.by_stay["language"] if text else pd.Series(index=range(len(self.hotel)))
+        return languages.isin(languages.mode()[:1]).to_numpy()
+
+    @cached_property
     def log_price(self) -> FloatArray:
         """The logarithm of each hotel's price over the median; NaN if unknown."""
         prices = self.history.hotels["price"].astype(float)

@@ -1,6 +1,7 @@
 """Turn a period's later stays into choices among hotels and among destinations."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -16,38 +17,41 @@ from models_ml.ranker.term import Term
 MAX_RIVALS = 300
 MAX_PAIRS = 250_000
 MIN_NAMED_SHARE = 0.2
+FEW_CHOICES = 300
 
 
-@dataclass
-class Examples:
-    """Choices from several periods. A feature that a period lacks, such as a newer criterion, is 0 there."""
+class Examples(NamedTuple):
+    """One period's choices. `bounds` has each feature's prior and floor, in the order of their columns."""
 
-    batches: list[tuple[list[str], Choices]] = field(default_factory=list)
-    bounds: dict[str, tuple[float, float]] = field(default_factory=dict)
+    choices: Choices
+    bounds: dict[str, tuple[float, float]]
 
-    def add(
-        self, terms: list[Term], guests: IntArray, options: IntArray, chosen: FloatArray, sets: IntArray
-    ) -> None:
-        """Pairs of a guest and an option, in order of their set."""
-        columns = {key: column for term in terms for key, column in term.columns(guests, options).items()}
-        self.bounds |= {
-            key: (each.prior, each.floor) for term in terms for key, each in term.features.items()
-        }
+    @classmethod
+    def of(
+        cls, terms: list[Term], guests: IntArray, options: IntArray, chosen: FloatArray, sets: IntArray
+    ) -> Self:
+        """From pairs of a guest and an option, in order of their set."""
+        columns = [column for term in terms for column in term.columns(guests, options).values()]
+        bounds = {key: (each.prior, each.floor) for term in terms for key, each in term.features.items()}
         sizes = np.bincount(sets)
-        self.batches.append(
-            (list(columns), Choices(np.array(list(columns.values())).T, chosen, sizes[sizes > 0]))
-        )
+        return cls(Choices(np.array(columns).T, chosen, sizes[sizes > 0]), bounds)
 
-    def fit(self, penalty: float) -> dict[str, float]:
-        if not self.batches:
-            return {}
-        keys, aligned = pd.Index(self.bounds), []
-        for names, choices in self.batches:
-            features = np.zeros((len(choices.chosen), len(keys)), np.float32)
-            features[:, keys.get_indexer(names)] = choices.features
-            aligned.append(choices._replace(features=features))
-        prior, floor = np.array(list(self.bounds.values()), float).T
-        return dict(zip(keys, fit_weights(aligned, prior, floor, penalty).tolist(), strict=True))
+
+def fit_examples(by_period: Iterable[Examples | None], penalty: float) -> dict[str, float]:
+    """Each feature's weight. A feature that a period lacks, such as a newer criterion, is 0 there."""
+    batches = [examples for examples in by_period if examples]
+    if not batches:
+        return {}
+    bounds = {key: bound for examples in batches for key, bound in examples.bounds.items()}
+    keys, aligned = pd.Index(bounds), []
+    for choices, names in batches:
+        features = np.zeros((len(choices.chosen), len(keys)), np.float32)
+        features[:, keys.get_indexer(list(names))] = choices.features
+        aligned.append(choices._replace(features=features))
+    prior, floor = np.array(list(bounds.values()), float).T
+    # A handful of choices cannot judge this many features, so a small site keeps close to the priors.
+    penalty *= 1 + FEW_CHOICES / (1 + sum(choices.chosen.sum() for choices in aligned))
+    return dict(zip(keys, fit_weights(aligned, prior, floor, penalty).tolist(), strict=True))
 
 
 class Lesson:
@@ -68,22 +72,17 @@ class Lesson:
         self.returning = returning[np.cumsum(pairs) <= MAX_PAIRS]
         self.audience = Audience.of_guests(evidence, np.append(self.returning["guest"], UNKNOWN))
 
-    def teach_hotels(self, examples: Examples, terms: list[Term]) -> None:
+    def of_hotels(self, terms: list[Term]) -> Examples:
         hotels = np.arange(self.evidence.history.n_hotels)
-        self._teach(examples, terms, hotels, self.evidence.destination, self.audience.visits)
+        return self._examples(terms, hotels, self.evidence.destination, self.audience.visits)
 
-    def teach_destinations(self, examples: Examples, terms: list[Term]) -> None:
+    def of_destinations(self, terms: list[Term]) -> Examples:
         everywhere = np.zeros(self.evidence.n_destinations, int)
-        self._teach(examples, terms, self.evidence.destination, everywhere, None)
+        return self._examples(terms, self.evidence.destination, everywhere, None)
 
-    def _teach(
-        self,
-        examples: Examples,
-        terms: list[Term],
-        option_of: IntArray,
-        groups: IntArray,
-        barred: sparse.csr_array | None,
-    ) -> None:
+    def _examples(
+        self, terms: list[Term], option_of: IntArray, groups: IntArray, barred: sparse.csr_array | None
+    ) -> Examples:
         """`option_of` gives each hotel's option, and an option competes with the known ones of its group."""
         known = self.rng.permutation(np.unique(option_of[self.evidence.stay_counts > 0]))
         known = known[np.argsort(groups[known], kind="stable")]
@@ -94,7 +93,7 @@ class Lesson:
             guests, options = guests[is_new], options[is_new]
         chosen = (options == picks[guests]) * self.returning["weight"].to_numpy()[guests]
         counts = np.bincount(option_of[self.strangers["hotel"]], self.strangers["weight"], len(groups))
-        examples.add(
+        return Examples.of(
             terms,
             np.append(guests, np.full(len(known), len(picks))),
             np.append(options, known),

@@ -1,5 +1,6 @@
 """The ranker: weights learnt by replaying the past, applied to what is known now."""
 
+from collections import ChainMap
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,13 +10,17 @@ from models_ml.arrays import FloatArray, IntArray
 from models_ml.history import UNKNOWN, History
 from models_ml.ranker.audience import Audience
 from models_ml.ranker.evidence import Evidence
-from models_ml.ranker.examples import Examples, Lesson
-from models_ml.ranker.periods import periods
-from models_ml.ranker.ratings import rating_odds, teach_ratings
+from models_ml.ranker.examples import Examples, Lesson, fit_examples
+from models_ml.ranker.periods import Period, periods
+from models_ml.ranker.ratings import rating_examples, rating_odds
 from models_ml.ranker.scorer import Scorer
 from models_ml.ranker.taste import Taste
 from models_ml.ranker.terms import destination_terms, hotel_terms
 from models_ml.recommender import Unsupported
+from models_ml.threads import thread_pool
+
+PERIODS_AT_ONCE = 2
+"""Each holds a copy of the history."""
 
 
 @dataclass
@@ -34,19 +39,30 @@ class Ranker:
     seed: int = 0
 
     def fit(self, history: History) -> Self:
+        return self.learn(history).refresh(history)
+
+    def learn(self, history: History) -> Self:
+        """Find the weights. The ranker can score once `refresh` has given it features."""
         if history.stays.empty:
             raise Unsupported("there is no review or booking to learn from")
-        rng = np.random.default_rng(self.seed)
-        hotels, destinations, ratings = Examples(), Examples(), Examples()
-        for evidence, later in periods(history, self.quarters, self.seed):
-            lesson, taste = Lesson(evidence, later, rng), Taste(evidence, self.dimensions, self.ridge)
-            lesson.teach_hotels(hotels, hotel_terms(evidence, lesson.audience, taste))
-            lesson.teach_destinations(destinations, destination_terms(evidence, lesson.audience, taste))
-            teach_ratings(ratings, evidence, later, rng)
-        self.weights_ = hotels.fit(self.penalty) | destinations.fit(self.penalty)
+        replayed = periods(history, self.quarters, self.seed)
+        rngs = np.random.default_rng(self.seed).spawn(len(replayed))
         # Ratings have more features and say less, so they need a firmer prior.
-        self.weights_ |= ratings.fit(10 * self.penalty)
-        return self.refresh(history)
+        penalties = self.penalty, self.penalty, 25 * self.penalty
+        with thread_pool(PERIODS_AT_ONCE) as pool:
+            by_model = zip(*pool.map(self._examples, replayed, rngs), strict=True)
+            self.weights_ = dict(ChainMap(*pool.map(fit_examples, by_model, penalties)))
+        return self
+
+    def _examples(self, period: Period, rng: np.random.Generator) -> tuple[Examples | None, ...]:
+        """For the choice of hotel, for the choice of destination, and for the rating."""
+        evidence, later = period.replay()
+        lesson, taste = Lesson(evidence, later, rng), Taste(evidence, self.dimensions, self.ridge)
+        return (
+            lesson.of_hotels(hotel_terms(evidence, lesson.audience, taste)),
+            lesson.of_destinations(destination_terms(evidence, lesson.audience, taste)),
+            rating_examples(evidence, later, rng),
+        )
 
     def refresh(self, history: History) -> Self:
         """Recompute every feature from `history`, and keep the weights."""

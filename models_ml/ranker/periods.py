@@ -1,11 +1,13 @@
 """Replay the past: what was known at a moment, and the stays that came next."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from models_ml.arrays import BoolArray
 from models_ml.backtest import MIN_STAYS_EACH_SIDE, SPAN
 from models_ml.bursts import trust
 from models_ml.history import UNKNOWN, History
@@ -13,29 +15,39 @@ from models_ml.ranker.evidence import Evidence
 from models_ml.source_offsets import level_sources
 
 FOLDS = 5
+Cut = tuple[Callable[[], History], BoolArray]
 
 
-def periods(history: History, quarters: int, seed: int) -> Iterator[tuple[Evidence, pd.DataFrame]]:
-    """Each period's evidence, and its later stays at hotels that were known, but new to the guest.
+@dataclass(frozen=True)
+class Period:
+    """`known` cuts the history when it is called, so that only the periods in use take up memory."""
 
-    The stays gain `weight`, `level_rating`, `is_named` and `is_returning`.
-    A guest who was not yet known is UNKNOWN.
-    """
+    known: Callable[[], History]
+    later: pd.DataFrame
+
+    def replay(self) -> tuple[Evidence, pd.DataFrame]:
+        """The evidence, and the later stays at hotels that were known, but new to the guest.
+
+        They gain `is_returning`, and a guest who was not yet known is UNKNOWN.
+        """
+        past, later = self.known(), self.later
+        evidence, named = Evidence(past), past.stays[past.stays["guest"] != UNKNOWN]
+        is_revisit = _pairs(later, past).isin(_pairs(named, past))
+        later = later[(evidence.stay_counts[later["hotel"]] > 0) & ~is_revisit]
+        is_returning = later["guest"].isin(named["guest"])
+        guests = later["guest"].where(is_returning, UNKNOWN)
+        return evidence, later.assign(is_returning=is_returning, guest=guests)
+
+
+def periods(history: History, quarters: int, seed: int) -> list[Period]:
+    """Their later stays gain `weight`, `level_rating` and `is_named`."""
     stays = history.stays.assign(
         weight=trust(history),
         is_named=history.stays["guest"] != UNKNOWN,
         level_rating=level_sources(history).stays["rating"],
     )
-    for past, is_later in _quarters(history, quarters) if _spans_quarters(history) else _folds(history, seed):
-        evidence, later = Evidence(past), stays[is_later]
-        named = past.stays[past.stays["guest"] != UNKNOWN]
-        is_revisit = _pairs(later, history).isin(_pairs(named, history))
-        later = later[(evidence.stay_counts[later["hotel"]] > 0) & ~is_revisit]
-        is_returning = later["guest"].isin(named["guest"])
-        yield (
-            evidence,
-            later.assign(is_returning=is_returning, guest=later["guest"].where(is_returning, UNKNOWN)),
-        )
+    cuts = _quarters(history, quarters) if _spans_quarters(history) else _folds(history, seed)
+    return [Period(known, stays[is_later]) for known, is_later in cuts]
 
 
 def _pairs(stays: pd.DataFrame, history: History) -> pd.Series:
@@ -48,26 +60,19 @@ def _spans_quarters(history: History) -> bool:
     return bool((history.stays["day"] < history.today - SPAN).sum() >= MIN_STAYS_EACH_SIDE)
 
 
-def _quarters(history: History, quarters: int) -> Iterator[tuple[History, pd.Series]]:
+def _quarters(history: History, quarters: int) -> Iterator[Cut]:
     end, days = history.today, history.stays["day"]
     assert end is not None
     for _ in range(quarters):
         start = end - SPAN
         if (days < start).sum() < MIN_STAYS_EACH_SIDE:
             return
-        yield history.before(start.date()), (days >= start) & (days < end)
+        yield partial(history.before, start.date()), days.between(start, end, "left").to_numpy()
         end = start
 
 
-def _folds(history: History, seed: int) -> Iterator[tuple[History, pd.Series]]:
+def _folds(history: History, seed: int) -> Iterator[Cut]:
     """Without dates, each random fifth of the stays stands in for the future."""
-    folds = pd.Series(
-        np.random.default_rng(seed).integers(FOLDS, size=len(history.stays)), history.stays.index
-    )
+    folds = np.random.default_rng(seed).integers(FOLDS, size=len(history.stays))
     for fold in range(FOLDS if len(folds) >= 2 * MIN_STAYS_EACH_SIDE else 0):
-        kept = (folds != fold).to_numpy()
-        text = history.text and history.text.take(kept, np.zeros(kept.sum(), bool))
-        yield (
-            replace(history, stays=history.stays[kept], criteria=history.criteria[kept], text=text),
-            folds == fold,
-        )
+        yield partial(history.only, folds != fold), folds == fold

@@ -59,6 +59,9 @@ class RatingFeatures:
             destination=evidence.typical(self.quality)[evidence.destination],
             polarity=evidence.lead(evidence.polarity, 365),
             generosity=5 * evidence.lead(generosity, 730),
+            # Anonymous and foreign reviews sit at another level than those of the guests whom we predict.
+            main_language=3 * evidence.lead(evidence.is_in_main_language.astype(float), 365),
+            named=3 * evidence.lead((evidence.guest != UNKNOWN).astype(float), 240),
             price=np.nan_to_num(evidence.log_price),
             relative_price=evidence.relative_price,
             size=np.log(evidence.total(year) + 1) / 3 - 1,

@@ -41,14 +41,12 @@ class RatingOdds(NamedTuple):
         return self.chances(guests, hotels) @ (STARS >= LIKED)
 
 
-def teach_ratings(
-    examples: Examples, evidence: Evidence, later: pd.DataFrame, rng: np.random.Generator
-) -> None:
+def rating_examples(evidence: Evidence, later: pd.DataFrame, rng: np.random.Generator) -> Examples | None:
     rated = later.dropna(subset="level_rating")
     if rated["is_named"].sum() >= MIN_NAMED_SHARE * len(rated):
         rated = rated[rated["is_named"]]
     if rated.empty:
-        return
+        return None
     # All strangers at one hotel face the same chances, so they make one set.
     pairs = rated.groupby(["guest", "hotel"])
     counts = membership(pairs.ngroup().to_numpy(), pairs.ngroups, rated["weight"].to_numpy()) @ star_shares(
@@ -65,7 +63,7 @@ def teach_ratings(
     ]
     options = np.arange(len(guests) * len(STARS))
     terms = [Term("stars", np.ones(1), features)]
-    examples.add(terms, np.zeros_like(options), options, counts[sample].ravel(), options // len(STARS))
+    return Examples.of(terms, np.zeros_like(options), options, counts[sample].ravel(), options // len(STARS))
 
 
 def rating_odds(evidence: Evidence, audience: Audience, weights: Weights) -> RatingOdds:

@@ -1,6 +1,7 @@
 """Learn which words, and which past hotels, lead to which next choice."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,17 @@ from models_ml.ranker.evidence import Evidence
 from models_ml.ranker.term import Feature, Term
 
 MAX_STAYS = 100_000
+DAMPING = 0.2
 PRIOR_PAIRS = 1000
 PRIOR_LOYALTY = 0.2
 """Until real pairs say otherwise, a guest's next hotel keeps this much of the last one's traits."""
+
+
+class Fit(NamedTuple):
+    """`clues` maps what is known of a guest to the few dimensions in which `options` has a row for each."""
+
+    clues: FloatArray
+    options: FloatArray
 
 
 @dataclass
@@ -48,30 +57,44 @@ class Taste:
         usual = np.average(places[evidence.destination], 0, evidence.stay_counts + 1)
         self.destinations = (places - usual).astype(np.float32)
         self.surroundings = np.hstack([self.hotels, 0.5 * self.destinations[evidence.destination]])
+        self.to_hotels = self._learn(self.hotels, evidence.hotel, self.dimensions)
+        chosen = evidence.destination[evidence.hotel]
+        self.to_destinations = self._learn(self.destinations, chosen, self.dimensions // 2)
 
     def hotel_terms(self, audience: Audience) -> list[Term]:
-        return self._terms("", audience, self.hotels, self.evidence.hotel, self.dimensions)
+        return self._terms("", audience, *self.to_hotels)
 
     def destination_terms(self, audience: Audience) -> list[Term]:
-        chosen = self.evidence.destination[self.evidence.hotel]
-        return self._terms("destination_", audience, self.destinations, chosen, self.dimensions // 2)
+        return self._terms("destination_", audience, *self.to_destinations)
 
-    def _terms(
-        self, prefix: str, audience: Audience, traits: FloatArray, chosen: IntArray, rank: int
-    ) -> list[Term]:
-        clues, targets, weights = self._pairs(traits, chosen)
-        left, right = _whitening(clues, weights, self.ridge), _whitening(targets, weights, self.ridge)
-        form = left @ left.T @ ((clues.T * weights) @ targets) @ right
-        of_hotels, of_words = np.split(form, [self.surroundings.shape[1]])
-        hotels, by_hotels = _reduced(of_hotels, clues[:, : len(of_hotels)], weights, rank)
-        words, by_words = _reduced(of_words, clues[:, len(of_hotels) :], weights, (rank + 1) // 2)
+    def _terms(self, prefix: str, audience: Audience, by_hotels: Fit, by_words: Fit) -> list[Term]:
         stays = np.unique(audience.written.indices)
-        words = audience.mean(audience.written[:, stays], self._voice(stays) @ words)
-        hotels = audience.mean(audience.choices, self.surroundings @ hotels)
+        words = audience.mean(audience.written[:, stays], self._voice(stays) @ by_words.clues)
+        hotels = audience.mean(audience.choices, self.surroundings @ by_hotels.clues)
         return [
-            Term(f"{prefix}your_reviews", words, [Feature("fit", traits @ (right @ by_words), 0.5, 0)]),
-            Term(f"{prefix}your_hotels", hotels, [Feature("fit", traits @ (right @ by_hotels), 0.8, 0)]),
+            Term(f"{prefix}your_reviews", words, [Feature("fit", by_words.options, 0.5, 0)]),
+            Term(f"{prefix}your_hotels", hotels, [Feature("fit", by_hotels.options, 0.8, 0)]),
         ]
+
+    def _learn(self, traits: FloatArray, chosen: IntArray, rank: int) -> tuple[Fit, Fit]:
+        """How the options' traits follow from a guest's hotels, and from their words."""
+        clues, targets, weights = self._pairs(traits, chosen)
+        covariance = _covariance(clues, weights)
+        left, right = (
+            _whitening(covariance, self.ridge),
+            _whitening(_covariance(targets, weights), self.ridge),
+        )
+        form = left @ left.T @ ((clues.T * weights) @ targets) @ right
+
+        def reduced(part: slice, rank: int) -> Fit:
+            """The strongest axes of this part of the form. Weak ones are mostly noise, and are damped."""
+            variances, axes = np.linalg.eigh(form[part].T @ covariance[part, part] @ form[part])
+            variances, axes = variances[::-1][:rank].clip(0), axes[:, ::-1][:, :rank]
+            damping = (variances / (variances[0] + 1e-12)) ** DAMPING
+            return Fit((form[part] @ axes * damping).astype(np.float32), traits @ (right @ axes))
+
+        width = self.surroundings.shape[1]
+        return reduced(slice(width), rank), reduced(slice(width, None), (rank + 1) // 2)
 
     def _voice(self, stays: IntArray) -> FloatArray:
         generosity = self.evidence.surprise[stays].astype(np.float32)
@@ -101,14 +124,11 @@ class Taste:
         return clues, targets, weights / weights.sum()
 
 
-def _whitening(rows: FloatArray, weights: FloatArray, ridge: float) -> FloatArray:
-    variances, axes = np.linalg.eigh(((rows.T * weights) @ rows).astype(float))
+def _covariance(rows: FloatArray, weights: FloatArray) -> FloatArray:
+    scaled = rows * np.sqrt(weights)[:, None]
+    return (scaled.T @ scaled).astype(float)
+
+
+def _whitening(covariance: FloatArray, ridge: float) -> FloatArray:
+    variances, axes = np.linalg.eigh(covariance)
     return axes / np.sqrt(np.maximum(variances, 0) + ridge * max(variances.mean(), 2e-3))
-
-
-def _reduced(
-    form: FloatArray, clues: FloatArray, weights: FloatArray, rank: int
-) -> tuple[FloatArray, FloatArray]:
-    """The two factors of the form of this rank that changes its values on `clues` least."""
-    axes = np.linalg.eigh(form.T @ ((clues.T * weights) @ clues) @ form)[1][:, ::-1][:, :rank]
-    return (form @ axes).astype(np.float32), axes

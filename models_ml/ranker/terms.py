@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from models_ml.arrays import FloatArray
+from models_ml.arrays import BoolArray, FloatArray
 from models_ml.groups import membership
 from models_ml.history import UNKNOWN
 from models_ml.ranker.audience import Audience
@@ -134,10 +134,16 @@ def _lift(part: FloatArray, whole: FloatArray, doubt: float) -> FloatArray:
 
 def _season(evidence: Evidence, total: Total) -> FloatArray:
     """The coming three months of the last two years, against the year around them."""
+    years, is_in_season = _anniversaries(evidence)
+    around = evidence.trust * ((years == 1) | (years == 2))
+    return _lift(total(around * is_in_season), total(around), 10)
+
+
+def _anniversaries(evidence: Evidence) -> tuple[FloatArray, BoolArray]:
+    """Each stay's nearest anniversary, and whether that falls in the coming three months."""
     middle = evidence.history.ages + YEAR / 8
     years = np.round(middle / YEAR)
-    around = evidence.trust * ((years == 1) | (years == 2))
-    return _lift(total(around * (np.abs(middle - years * YEAR) < YEAR / 8)), total(around), 10)
+    return years, (years > 0) & (np.abs(middle - years * YEAR) < YEAR / 8)
 
 
 def _been_there(evidence: Evidence, audience: Audience) -> Term:
@@ -151,12 +157,18 @@ def _been_there(evidence: Evidence, audience: Audience) -> Term:
     sizes = np.bincount(trips["place"], minlength=evidence.n_destinations) + 1.0
     returns = np.bincount(trips["place"], trips.duplicated(), evidence.n_destinations)
     loyalty = np.log((returns + 2) / (sizes**2 / sizes.sum() / 2 + 2))
-    lately = audience.reviews @ sparse.diags_array(evidence.history.recency(365)) @ places[evidence.hotel]
+    place_of_stay = places[evidence.hotel]
+
+    def stays_there(weights: FloatArray | BoolArray) -> sparse.csr_array:
+        return (audience.reviews @ sparse.diags_array(weights, dtype=float) @ place_of_stay).sqrt()
+
     features = [
         Feature("ever", been, 0.5),
         Feature("share", sparse.diags_array(1 / np.maximum(audience.stay_counts, 1)) @ visits, 1),
         Feature("again", (visits - been).sign(), 0.5),
-        Feature("lately", lately.sqrt()),
+        Feature("lately", stays_there(evidence.history.recency(365))),
+        Feature("same_trip", stays_there(evidence.history.recency(7))),
+        Feature("same_season", stays_there(_anniversaries(evidence)[1])),
         Feature("loyalty", been @ sparse.diags_array(loyalty), 0.3),
         Feature("size", been @ sparse.diags_array(np.log(sizes / sizes.mean()))),
     ]

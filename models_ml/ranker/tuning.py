@@ -1,4 +1,4 @@
-"""Search for the ranker's parameters on the last quarter of a history."""
+"""Search for the ranker's parameters on one backtest."""
 
 from dataclasses import asdict, replace
 
@@ -7,8 +7,7 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from models_ml.arrays import FloatArray
-from models_ml.backtest import Backtest, backtest_day
-from models_ml.history import History
+from models_ml.backtest import Backtest
 from models_ml.ranker.model import Ranker
 from models_ml.recommender import Unsupported
 from models_ml.top_n import batches
@@ -22,13 +21,12 @@ GRID = {
 FEWEST_QUERIES = 30
 
 
-def search(start: Ranker, history: History, fixed: set[str]) -> tuple[Ranker, pd.DataFrame]:
+def search(start: Ranker, backtest: Backtest, fixed: set[str]) -> tuple[Ranker, pd.DataFrame]:
     """Change one parameter at a time, and keep a change that wins by two standard errors.
 
     The measure is the log chance given to each right hotel, which is far less noisy than NDCG.
     """
-    day = backtest_day(history)
-    if day is None or len((backtest := Backtest.at(history, day)).queries) < FEWEST_QUERIES:
+    if len(backtest.queries) < FEWEST_QUERIES:
         raise Unsupported("too few returning guests to tune on")
     best, standard = start, log_chances(start, backtest)
     trials = [asdict(start) | {"log_likelihood": standard.mean(), "is_accepted": True}]

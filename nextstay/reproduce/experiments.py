@@ -35,7 +35,7 @@ class Experiments:
         except ValueError as error:
             raise NextstayError(str(error)) from error
         self.night, self.splits, self.settings = night, splits, night.home.settings.papers
-        self.history, self.models = papers.prepared(night, night.history), papers.configure(self.settings)
+        self.history, self.models = papers.prepared(night), papers.configure(self.settings)
 
     def by_name(self) -> dict[str, Callable[[], Any]]:
         history, als = self.history, self.models["als_pwra"]

@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TextIO
@@ -14,6 +14,7 @@ from nextstay.database import Database, Queries
 
 SQL = Queries(__file__)
 CLEAR_LINE = "\r\x1b[K"
+HEADLINES = {"ndcg_destination": "NDCG@10 in destination", "rmse": "RMSE"}
 
 
 @dataclass
@@ -57,6 +58,11 @@ class Progress:
             lines.append(f"  {running[0]} ...")
         screen.write("".join(lines))
         screen.flush()
+
+
+def headlines(figures: Mapping[str, float]) -> list[str]:
+    """What a model's line says of its backtest."""
+    return [f"{label} {figures[name]:.3f}" for name, label in HEADLINES.items() if name in figures]
 
 
 def _line(step: dict[str, Any]) -> str:

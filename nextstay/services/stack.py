@@ -44,15 +44,14 @@ def launch(home: Home, service: str, host: str, port: int) -> Launch:
 
 def up(home: Home) -> None:
     home.settings  # noqa: B018 (a fault in them is reported here and not in a service's log)
-    airflow.install(home)
     # A scheduler would take over the tasks of a run in another process, so wait for that to end.
     with home.database.lock(Lock.RUN):
         stopped = [service for service in SERVICES if not processes.is_running(home, service)]
         ports = {service: home.claim_port(service) for service in stopped if service in HEALTH_PATHS}
+        launches = {service: launch(home, service, LOOPBACK, ports.get(service, 0)) for service in stopped}
         if "scheduler" in stopped and not home.database.is_locked(Lock.STEP):
             airflow.fail_orphans(home)
-        for service in stopped:
-            command, environment = launch(home, service, LOOPBACK, ports.get(service, 0))
+        for service, (command, environment) in launches.items():
             processes.start(home, service, command, environment | {"NEXTSTAY_RUNNER": "own scheduler"})
         deadline = time.monotonic() + PATIENCE_SECONDS
         while waiting := [service for service in HEALTH_PATHS if not answers(home, service)]:

@@ -10,6 +10,7 @@ from models_ml.baselines import Offsets, RecentPopularity
 from models_ml.recommender import Recommender, Unsupported
 from models_ml.source_offsets import level_sources
 from nextstay.night import Night
+from nextstay.runs.progress import headlines
 from nextstay.runs.request import RANKER
 
 log = logging.getLogger(__name__)
@@ -47,10 +48,7 @@ def _backtest(night: Night, name: str, model: Any) -> str:
     with night.model_run(name, parameters) as run:
         run.log_metrics(backtest.measure(model))
         run.log_metrics({"queries": len(backtest.queries), "ratings": len(backtest.ratings)})
-    headline = {"ndcg_destination": "NDCG@10 in destination", "rmse": "RMSE"}
-    return ", ".join(
-        f"{label} {run.metrics[key]:.3f}" for key, label in headline.items() if key in run.metrics
-    )
+    return ", ".join(headlines(run.metrics))
 
 
 def _backtest_own(night: Night, name: str) -> str:

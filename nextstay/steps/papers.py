@@ -1,13 +1,14 @@
 """One of the papers' recommenders: backtested, refitted on everything, and listed for every named guest."""
 
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from models_ml.backtest import Backtest
 from models_ml.factorization.als import AlsWr
 from models_ml.factorization.factors import FactorModel
 from models_ml.factorization.nmf import Nmf
@@ -20,7 +21,9 @@ from models_ml.source_offsets import level_sources
 from models_ml.threads import thread_pool
 from models_ml.top_n import top_n
 from nextstay.database import Queries
-from nextstay.night import Night, as_lists
+from nextstay.database.arrays import as_lists, ragged
+from nextstay.night import Night
+from nextstay.runs.progress import headlines
 from nextstay.settings.papers import PapersSettings
 
 SQL = Queries(__file__)
@@ -45,17 +48,21 @@ def configure(settings: PapersSettings) -> dict[str, Any]:
     }
 
 
-def prepared(night: Night, history: History, clusters: str = "clusters") -> History:
-    """The history as the models take it: sources at one level, and guests in the named set of clusters."""
+def prepared(night: Night, backtest: Backtest | None = None) -> History:
+    """The release's history, or the backtest's past, with sources at one level and guests in clusters."""
+    clusters = "backtest_clusters" if backtest else "clusters"
     if clusters not in night.shared:
+        history = backtest.past if backtest else night.without_withdrawn(night.history)
         stored = night.database.frame(SQL[clusters], release_id=night.release_id).set_index("guest")
-        night.shared[clusters] = stored["cluster"].reindex(range(history.n_guests), fill_value=0).to_numpy()
-    return in_clusters(level_sources(history), night.shared[clusters])
+        numbers = stored["cluster"].reindex(range(history.n_guests), fill_value=0).to_numpy()
+        night.shared[clusters] = in_clusters(level_sources(history), numbers)
+    shared: History = night.shared[clusters]
+    return shared
 
 
 def train(night: Night, name: str) -> str:
     model, tested_model = (configure(night.settings.papers)[name] for _ in range(2))
-    history = _without_withdrawn(night, prepared(night, night.history))
+    history = prepared(night)
     places = _list_hotels(model.fit(history), history)
     # Postgres takes in the rows while Python runs the backtest.
     with thread_pool() as pool:
@@ -67,17 +74,9 @@ def train(night: Night, name: str) -> str:
             run.log_metrics(figures)
             for written in writing:
                 written.result()
-    tested = (
-        f"NDCG@10 in destination {figures['ndcg_destination']:.3f}, " if "ndcg_destination" in figures else ""
+    return ", ".join(
+        [*headlines(figures), f"fell back for {figures['fallback_share_of_places']:.1%} of places"]
     )
-    return f"{tested}fell back for {figures['fallback_share_of_places']:.1%} of places"
-
-
-def _without_withdrawn(night: Night, history: History) -> History:
-    """The view hides withdrawn hotels too, but has none to put in their places."""
-    withdrawn = night.database.frame(SQL["withdrawn"], release_id=night.release_id)["hotel"]
-    is_listed = history.hotels["is_listed"] & ~np.isin(np.arange(history.n_hotels), withdrawn)
-    return replace(history, hotels=history.hotels.assign(is_listed=is_listed))
 
 
 def _backtest(night: Night, model: RatingModel) -> dict[str, float]:
@@ -85,7 +84,7 @@ def _backtest(night: Night, model: RatingModel) -> dict[str, float]:
     figures = {}
     if backtest := night.backtest:
         with suppress(Unsupported):
-            figures = backtest.measure(model.fit(prepared(night, backtest.past, "backtest_clusters")))
+            figures = backtest.measure(model.fit(prepared(night, backtest)))
             if len(backtest.ratings):
                 pairs = backtest.ratings["guest"].to_numpy(), backtest.ratings["hotel"].to_numpy()
                 figures["fallback_share_of_backtest"] = model.falls_back(*pairs).mean()
@@ -121,8 +120,7 @@ def _write_lists(night: Night, name: str, places: np.ndarray) -> None:
     _, firsts, numbers = np.unique(as_bytes, return_index=True, return_inverse=True)
     lists = places[firsts]
     is_filled = lists["hotels"] != UNKNOWN
-    starts = np.r_[0, is_filled.sum(axis=1).cumsum()]
-    columns = {column: pa.ListArray.from_arrays(starts, lists[column][is_filled]) for column in PLACE}
+    columns = {column: ragged(lists[column][is_filled], is_filled.sum(axis=1)) for column in PLACE}
     night.write("model_lists", pa.table({"list": np.arange(len(lists)), **columns}), model=name)
     night.write("guest_model_lists", pa.table({"guest": np.arange(len(places)), "list": numbers}), model=name)
 

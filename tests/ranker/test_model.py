@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from models_ml.backtest import Backtest
+from models_ml.backtest import Backtest, backtest_day
 from models_ml.baselines import Offsets, RecentPopularity
 from models_ml.history import UNKNOWN
 from models_ml.ranker import examples, tuning
@@ -134,6 +134,8 @@ def test_confidence_is_the_share_who_liked_the_hotel():
 
 def test_tuning_drops_a_bad_parameter_and_leaves_a_fixed_one(monkeypatch):
     monkeypatch.setattr(tuning, "GRID", {"ridge": (0.7, 1e6), "quarters": (1,)})
-    best, trials = tuning.search(Ranker(quarters=2, ridge=1e3), SITE, fixed={"quarters"})
+    best, trials = tuning.search(
+        Ranker(quarters=2, ridge=1e3), Backtest.at(SITE, backtest_day(SITE)), fixed={"quarters"}
+    )
     assert (best.ridge, best.quarters) == (0.7, 2)
     assert trials["is_accepted"].tolist() == [True, True, False]

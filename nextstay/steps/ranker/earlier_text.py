@@ -1,17 +1,25 @@
 """Text features for a backtest that starts before the stored text model stopped learning."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from models_ml.history import TextFeatures
+from models_ml.history import History, TextFeatures
 from nextstay.night import Night
 from nextstay.steps.text import texts
 from nextstay.steps.text.fitting import MOST_REVIEWS, unfitted
 
 
-def features_before(night: Night, day: date) -> TextFeatures | None:
+def history_to_test_from(night: Night, day: date) -> History:
+    """The release's history, with text features that learnt nothing from `day` on."""
+    if night.backtest_day is not None and day >= night.backtest_day:
+        return night.history
+    return replace(night.bare_history, text=_features_before(night, day))
+
+
+def _features_before(night: Night, day: date) -> TextFeatures | None:
     """From a fresh model that learns only from before `day`. Reviews from after that day stay blank."""
     stays = texts.written(night)
     stays = stays[stays["day"] <= pd.Timestamp(day)].sort_values("day", kind="stable")

@@ -8,8 +8,9 @@ from models_ml.ranker.reasons import leading_causes
 from models_ml.recommender import Unsupported
 from models_ml.threads import in_threads
 from models_ml.top_n import Candidates, Lists, batches
+from nextstay.database.arrays import ragged
 from nextstay.night import Night
-from nextstay.steps.ranker.tables import SQL, STORED_LENGTH, ragged, read_scorer
+from nextstay.steps.ranker.tables import STORED_LENGTH, read_scorer
 
 GUESTS_PER_TABLE = 10_000
 
@@ -19,9 +20,7 @@ def list_hotels(night: Night, shard: int, shards: int) -> str:
     if not history.n_guests:
         raise Unsupported("no review or booking names its guest")
     guests, scorer = read_scorer(night, shard, shards)
-    candidates = Candidates(history)
-    withdrawn = night.database.rows(SQL["withdrawn"], release_id=night.release_id)
-    candidates.listed[[row["hotel"] for row in withdrawn]] = False
+    candidates = Candidates(night.without_withdrawn(history))
 
     def table(start: int) -> pa.Table:
         rows = np.arange(start, min(start + GUESTS_PER_TABLE, len(guests)))

@@ -16,7 +16,8 @@ from models_ml.ranker.scorer import Level, Scorer
 from models_ml.ranker.wording import describe_causes, destination_names
 from models_ml.similar_hotels import Similarity
 from nextstay.database import Queries
-from nextstay.night import Night, as_lists
+from nextstay.database.arrays import as_lists, ragged
+from nextstay.night import Night
 
 SQL = Queries(__file__)
 STORED_LENGTH = 12
@@ -114,10 +115,6 @@ def write_flags(night: Night) -> int:
     bursts = find_bursts(night.history)
     night.write("flags", bursts.reset_index(names="stay"))
     return len(bursts)
-
-
-def ragged(values: np.ndarray, lengths: IntArray) -> pa.ListArray:
-    return pa.ListArray.from_arrays(np.append(0, np.cumsum(lengths)).astype(np.int32), values)
 
 
 def _profiles(scorer: Scorer) -> dict[str, pa.ListArray]:

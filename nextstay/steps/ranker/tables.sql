@@ -44,9 +44,3 @@ select vector
 from nextstay_releases.ranker_destinations
 where release_id = %(release_id)s
 order by destination;
-
--- name: withdrawn
-select hotel
-from nextstay_releases.hotel_ids
-inner join nextstay_state.withdrawals using (hotel_id)
-where release_id = %(release_id)s;

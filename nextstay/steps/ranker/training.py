@@ -3,8 +3,7 @@
 from copy import copy
 from dataclasses import asdict, replace
 
-from models_ml.backtest import Backtest
-from models_ml.history import History
+from models_ml.backtest import Backtest, backtest_day
 from models_ml.list_measures import ListMeasures
 from models_ml.ranker.model import Ranker
 from models_ml.ranker.tuning import search
@@ -12,8 +11,10 @@ from models_ml.recommender import Unsupported
 from models_ml.threads import thread_pool
 from nextstay.database.facts import recall, remember
 from nextstay.night import Night
+from nextstay.runs.progress import headlines
 from nextstay.runs.request import RANKER
 from nextstay.steps.ranker import tables
+from nextstay.steps.ranker.earlier_text import history_to_test_from
 
 TUNED = "ranker_parameters"
 
@@ -27,19 +28,16 @@ def train(night: Night) -> str:
     ranker, backtest = configured(night), night.backtest
     boosts, unknown = tables.boosts(night)
     with thread_pool() as pool, night.model_run(RANKER, asdict(ranker)) as run:
-        ranker.fit(_training_history(night))
+        ranker.learn(backtest.past if backtest else night.history)
         run.log_dict(ranker.weights_, "weights.json")
-        # The backtest keeps the ranker as it was fitted, while this one moves on to all the data.
+        # The backtest's copy sees only the past, while this one moves on to all the data.
         testing = pool.submit(_measure, copy(ranker), backtest)
-        if backtest:
-            ranker.refresh(night.history)
+        ranker.refresh(night.history)
         writing = pool.submit(tables.write_scorer, night, ranker, replace(ranker.scorer_, boosts=boosts))
         tables.write_similar_hotels(night, ranker.evidence_)
         run.log_metrics(testing.result() | {"flagged_reviews": tables.write_flags(night)})
         writing.result()
-    headlines = {"ndcg_destination": "NDCG@10 in destination {:.3f}", "rmse": "RMSE {:.3f}"}
-    notes = [text.format(run.metrics[name]) for name, text in headlines.items() if name in run.metrics]
-    notes.append(f"{run.metrics['flagged_reviews']:,.0f} reviews flagged")
+    notes = [*headlines(run.metrics), f"{run.metrics['flagged_reviews']:,.0f} reviews flagged"]
     if unknown:
         notes.append(f"boosts name no known hotel: {', '.join(unknown)}")
     return ", ".join(notes)
@@ -47,10 +45,12 @@ def train(night: Night) -> str:
 
 def tune(night: Night) -> str:
     """Try nearby parameters on the quarter before the backtest's, which must stay unseen."""
-    if night.backtest is None:
+    end = night.backtest_day
+    if end is None or (day := backtest_day(night.bare_history.before(end))) is None:
         raise Unsupported("too little dated history to tune on")
+    backtest = Backtest.at(history_to_test_from(night, day).before(end), day)
     with night.tracker.run("tune ranker") as run:
-        best, trials = search(configured(night), night.backtest.past, fixed=set(_chosen(night)))
+        best, trials = search(configured(night), backtest, fixed=set(_chosen(night)))
         tuned = {name: value for name, value in asdict(best).items() if name not in _chosen(night)}
         run.log_params(tuned)
         run.log_text(trials.to_csv(index=False), "trials.csv")
@@ -62,13 +62,9 @@ def tune(night: Night) -> str:
 def _measure(ranker: Ranker, backtest: Backtest | None) -> dict[str, float]:
     if backtest is None:
         return {}
-    measures = ListMeasures(backtest.past)
+    ranker, measures = ranker.refresh(backtest.past), ListMeasures(backtest.past)
     return backtest.measure(ranker) | measures.measure(measures.lists(ranker))
 
 
 def _chosen(night: Night) -> dict[str, float]:
     return night.settings.ranker.model_dump(exclude={"boosts"}, exclude_none=True)
-
-
-def _training_history(night: Night) -> History:
-    return night.backtest.past if night.backtest else night.history

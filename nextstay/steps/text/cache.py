@@ -12,7 +12,8 @@ from scipy import sparse
 from models_ml.arrays import FloatArray, IntArray
 from models_ml.history import TextFeatures
 from nextstay.database import Database, Queries
-from nextstay.night import Night, as_lists
+from nextstay.database.arrays import as_lists
+from nextstay.night import Night
 from nextstay.steps.text import stored_models
 
 if TYPE_CHECKING:
