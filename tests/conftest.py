@@ -18,7 +18,7 @@ DATA = Path(os.environ.get("NEXTSTAY_TEST_DATA", Path(__file__).parents[2] / "sh
 
 for name in [name for name in os.environ if name.startswith(("NEXTSTAY_", "AIRFLOW"))]:
     del os.environ[name]
-os.environ.update(NO_TELEMETRY)
+os.environ.update(NO_TELEMETRY, NEXTSTAY_TEST_DATA=str(DATA))
 # One cache for all the homes, so that each kernel is compiled once.
 os.environ.setdefault("NUMBA_CACHE_DIR", f"{tempfile.gettempdir()}/nextstay-tests-numba-{os.getuid()}")
 
@@ -85,11 +85,23 @@ def home(new_home):
 
 
 @pytest.fixture(scope="session")
-def _evening(new_home):
+def installed(new_home):
+    """A home to copy, with no data. Airflow's and MLflow's tables take seconds to make, and it has them."""
+    from nextstay.services import airflow
+    from nextstay.tracking import Tracker
+
     home = new_home()
+    airflow.install(home)
+    assert Tracker(home).store_uri
+    return home
+
+
+@pytest.fixture(scope="session")
+def _evening(new_home, installed):
+    home = new_home(like=installed)
     add_made_up(home)
     night = start_night(home)
-    assert night.mlflow_run  # MLflow's tables take seconds to make, so the copies share the work.
+    assert night.mlflow_run
     return night
 
 
@@ -105,8 +117,8 @@ def night(new_night):
 
 
 @pytest.fixture(scope="session")
-def _morning(new_home):
-    home = new_home()
+def _morning(new_home, installed):
+    home = new_home(like=installed)
     add_made_up(home)
     nextstay(home, "run")
     return home

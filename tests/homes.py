@@ -9,6 +9,9 @@ from uuid import uuid4
 
 from psycopg2 import sql
 
+SHORT_RUN = ("run", "--model", "ranker", "--model", "nmf", "--publish")
+"""Every step, but not every model."""
+
 
 def environment(home):
     database = {"NEXTSTAY_DATABASE_URL": home.outside_url} if home.outside_url else {}

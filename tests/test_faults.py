@@ -14,7 +14,7 @@ from nextstay.runs import ledger
 from nextstay.runs.request import Request
 from nextstay.services import postgres
 from nextstay.steps import STEPS
-from tests.homes import add_csv, add_made_up, current, lists, nextstay, start, wait_until
+from tests.homes import SHORT_RUN, add_csv, add_made_up, current, lists, nextstay, start, wait_until
 
 SMALL = {"reviews": 900, "guests": 250, "hotels": 40}
 
@@ -36,8 +36,8 @@ def statuses(home):
 
 
 @pytest.fixture(scope="module")
-def small(new_home):
-    home = new_home()
+def small(new_home, installed):
+    home = new_home(like=installed)
     add_made_up(home, **SMALL)
     nextstay(home, "run")
     return home
@@ -49,7 +49,7 @@ def test_killing_the_run_in_each_stage_leaves_the_old_release_whole(new_home, sm
     home.settings_file.write_text(f'[collectors.inbox]\nkind = "folder"\npath = "{inbox}"')
     before = lists(home)
     for step in STEPS:
-        running = start(home, "run", "--model", "ranker", "--model", "nmf", "--publish")
+        running = start(home, *SHORT_RUN)
         reach(home, step, running)
         os.killpg(running.pid, signal.SIGKILL)
         running.communicate()
@@ -66,7 +66,7 @@ def test_killing_the_run_in_each_stage_leaves_the_old_release_whole(new_home, sm
 def test_two_runs_and_an_add_at_once_corrupt_nothing(new_home, small):
     home = new_home(like=small)
     before = lists(home)
-    first, second = start(home, "run"), start(home, "run")
+    first, second = start(home, *SHORT_RUN), start(home, *SHORT_RUN)
     reach(home, "check_marts", first)
     add_csv(home, "hotel_id,guest_id,date,rating\nH1,late,2026-06-01,5\nH2,late,2026-06-02,2")
     with pytest.raises(NextstayError, match="is still going"):

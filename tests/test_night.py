@@ -86,7 +86,8 @@ def test_a_failed_check_is_not_retried_and_names_its_rows(own_published):
     ],
     ids=["three reviews", "no guests or dates", "bookings alone"],
 )
-def test_very_little_data_still_publishes(home, table):
+def test_very_little_data_still_publishes(new_home, installed, table):
+    home = new_home(like=installed)
     add_csv(home, table)
     assert "skipped: " in nextstay(home, "run").stdout
     listed = json.loads(nextstay(home, "recommend", "stranger", "--json").stdout)

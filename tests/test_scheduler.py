@@ -21,7 +21,7 @@ from nextstay.runs import NIGHTLY, WEEKLY, ledger
 from nextstay.runs.request import Request
 from nextstay.services import airflow, processes, stack
 from nextstay.steps import STEPS, TUNING_STEPS
-from tests.homes import add_made_up, current, lists, nextstay, start, wait_until
+from tests.homes import SHORT_RUN, add_made_up, current, lists, nextstay, start, wait_until
 
 COMPOSE = Path(__file__).parents[1] / "docker-compose.yml"
 
@@ -151,7 +151,7 @@ def test_celery_workers_that_share_no_folder_match_one_process_even_if_one_is_ki
             started[name] = start(apart, *compose[service]["command"][:2], *listen, log=apart.path / "output")
         wait_until(lambda: all(stack.answers(home, service) for service in ("airflow", "mlflow")))
 
-        running = started["run"] = start(home, "run")
+        running = started["run"] = start(home, *SHORT_RUN)
         victim = wait_until(lambda: _worker_in_a_long_task(home, started))
         _kill(victim)
         output, _ = running.communicate(timeout=600)

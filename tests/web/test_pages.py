@@ -203,7 +203,8 @@ def test_a_wrong_address_gets_a_page_that_says_so(tab, path, status):
     expect(tab.get_by_role("alert")).not_to_be_empty()
 
 
-def test_with_no_release_each_page_says_what_to_do_until_there_is_one(open_tab, home):
+def test_with_no_release_each_page_says_what_to_do_until_there_is_one(open_tab, new_home, installed):
+    home = new_home(like=installed)
     with serving(home) as client:
         tab = open_tab(client)
         for path in every_page("own:G1"):
