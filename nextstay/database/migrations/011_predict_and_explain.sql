@@ -29,11 +29,23 @@ language plpgsql stable security definer set search_path = pg_catalog, pg_temp a
 declare
     release integer := nextstay_releases.current_release();
     target integer := nextstay_releases.hotel_number(release, hotel_id);
-    profile nextstay_releases.profile :=
-        nextstay_releases.profile_of(release, nextstay_releases.guest_number(release, guest_id), null);
+    who integer := nextstay_releases.guest_number(release, guest_id);
+    profile nextstay_releases.profile := nextstay_releases.profile_of(release, who, null);
     own nextstay_releases.ranker_hotels;
+    total double precision;
 begin
     select * into own from nextstay_releases.ranker_hotels where release_id = release and hotel = target;
+    -- The nightly list saves scoring the whole destination.
+    total := coalesce(
+        (
+            select scores[array_position(hotels, target)] from nextstay_releases.ranker_lists
+            where release_id = release and guest = who
+        ),
+        (
+            select score from nextstay_releases.scores(release, profile, own.destination, own.destination)
+            where hotel = target
+        )
+    );
     return query
     with terms (name, amount, words) as (
         select
@@ -51,9 +63,8 @@ begin
     )
     select * from terms
     union all
-    select 'competition', score - coalesce((select sum(amount) from terms), 0), 'the pull of the destination''s hotels'
-    from nextstay_releases.scores(release, profile, own.destination, own.destination)
-    where hotel = target
+    select 'competition', total - coalesce((select sum(amount) from terms), 0), 'the pull of the destination''s hotels'
+    where total is not null
     order by 2 desc;
 end
 $$;
