@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from copy import copy
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -13,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Comparison, Corpus, timed
-from models_ml.backtest import CUTOFF, Backtest
+from models_ml.backtest import CUTOFF, Backtest, ndcg
 from models_ml.baselines import Offsets, RecentPopularity
 from models_ml.bursts import find_bursts
 from models_ml.history import LIKED, UNKNOWN, History
@@ -33,6 +34,7 @@ PEERS: dict[str, list[Recommender]] = {
 }
 FAKE_REVIEWS, FAKE_DAYS, TARGET_RANK = 150, 14, 60
 RELEVANT = 3
+SITES_OF_SIZE = {100: 200, 250: 100, 1000: 30}
 
 
 def comparisons(corpus: Corpus) -> Iterator[Comparison]:
@@ -43,6 +45,7 @@ def comparisons(corpus: Corpus) -> Iterator[Comparison]:
     yield Comparison("Ranker on the corpus", ours, quality={**backtest.measure(ours.result)})
     yield from peers(backtest)
     yield from bursts(ours.result, night.history)
+    yield from small_sites(night.history, night.record["backtest_day"])
     yield from latencies(night)
     yield multi_criteria(corpus.data / "multi-criteria-split")
 
@@ -96,6 +99,40 @@ def attacked(history: History, hotel: int) -> History:
     )
     guests = history.guests.reindex(range(history.n_guests + FAKE_REVIEWS))
     return History(history.hotels, guests, stays, history.criteria.iloc[rows].set_axis(stays.index), text)
+
+
+def small_sites(history: History, day: date) -> Iterator[Comparison]:
+    rng, models = np.random.default_rng(0), {"ranker": Ranker, "popularity": RecentPopularity}
+    for size, sites in SITES_OF_SIZE.items():
+        backtests = [Backtest.at(small_site(history, size, rng), day) for _ in range(sites)]
+        gains = pd.concat(
+            pd.DataFrame(backtest.ranks(model().fit(backtest.past))).apply(ndcg).assign(model=name)
+            for name, model in models.items()
+            for backtest in backtests
+        )
+        means = gains.groupby("model").mean().stack()
+        quality = {" in ".join(names): mean for names, mean in means.items()}
+        yield Comparison(
+            f"NDCG@10 on {sites} sites of {size} reviews", quality=quality | {"queries": len(gains) // 2}
+        )
+
+
+def small_site(history: History, size: int, rng: np.random.Generator) -> History:
+    """Whole guests from three busy destinations. Frequent ones are likelier, or there would be no queries."""
+    stays = history.stays
+    places = history.hotels["destination"].to_numpy()[stays["hotel"]]
+    busiest = np.argsort(-np.bincount(places[places != UNKNOWN]))[:14]
+    is_there = np.isin(places, rng.choice(busiest, 3, replace=False)) & (stays["guest"] != UNKNOWN)
+    counts = stays.loc[is_there, "guest"].value_counts()
+    drawn = counts.iloc[np.argsort(rng.exponential(size=len(counts)) / counts.to_numpy() ** 4)]
+    site = history.only((is_there & stays["guest"].isin(drawn.index[drawn.cumsum() <= size])).to_numpy())
+    (guest, guests), (hotel, hotels) = (pd.factorize(site.stays[name]) for name in ("guest", "hotel"))
+    return replace(
+        site,
+        hotels=site.hotels.iloc[hotels].reset_index(drop=True),
+        guests=site.guests.iloc[guests].reset_index(drop=True),
+        stays=site.stays.assign(guest=guest, hotel=hotel),
+    )
 
 
 def latencies(night: Night) -> Iterator[Comparison]:
