@@ -56,7 +56,8 @@ def evidence(hotels: pd.DataFrame) -> pd.DataFrame:
 
     keys = (_block_keys(*hotel) for hotel in zip(names, places, streets, strict=True))
     first, second = _candidates(keys, points, pd.factorize(hotels["source"])[0])
-    pairs = pd.DataFrame({"first": first, "second": second, **_compare_names(names, places, first, second)})
+    of_names = _compare_names(names, places, [road for _, road in streets], first, second)
+    pairs = pd.DataFrame({"first": first, "second": second, **of_names})
     pairs["km"] = np.linalg.norm(points[first] - points[second], axis=1)
     numbers = pd.factorize(pd.Series([number or None for number, _ in streets], dtype=object))[0]
     on_one_number = (numbers[first] == numbers[second]) & (numbers[first] >= 0)
@@ -132,11 +133,11 @@ def _candidates(
 
 
 def _compare_names(
-    names: list[Name], places: list[Place], first: IntArray, second: IntArray
+    names: list[Name], places: list[Place], roads: list[str], first: IntArray, second: IntArray
 ) -> dict[str, Any]:
     whereabouts = ([*place.town, *place.region.split(), "city"] for place in places)
-    (named, owners, local), vocabulary = _matrices(
-        (n.words for n in names), (n.owner for n in names), whereabouts
+    (named, owners, on_road, local), vocabulary = _matrices(
+        (n.words for n in names), (n.owner for n in names), map(str.split, roads), whereabouts
     )
     counts = named.sum(axis=0)
     rarity = 1 - np.log(np.maximum(counts, 1)) / np.log(len(names) + LARGEST_BLOCK)
@@ -153,6 +154,12 @@ def _compare_names(
         # An owner's name counts only where the other hotel's name has it too.
         a, b = a.maximum(owners[first[part]] * b), b.maximum(owners[second[part]] * a)
         towns = local[first[part]].maximum(local[second[part]])
+        # So does a hotel's road, by which a chain's branch often goes, once the names agree on the chain.
+        is_one_chain = sparse.diags_array((a * b - a * b * towns) @ ~is_kind > 0, dtype=float)
+        a, b = (
+            a.maximum(is_one_chain @ on_road[first[part]] * b),
+            b.maximum(is_one_chain @ on_road[second[part]] * a),
+        )
         shared = a * b
         sizes, telling = [], []
         for words in (shared, a - shared, b - shared):

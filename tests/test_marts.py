@@ -1,7 +1,8 @@
 import pytest
 
 from nextstay.errors import NextstayError
-from nextstay.steps import expectations, marts
+from nextstay.night import Night
+from nextstay.steps import expectations, marts, matching
 from tests.homes import add_csv, start_night
 
 LONG = "The harbour view from our balcony made up for a very slow lift and thin towels."
@@ -77,3 +78,14 @@ def test_the_catalogue_lists_its_own_hotels_under_its_own_keys(home):
     assert [tuple(hotel.values()) for hotel in hotels] == [("site:x", "17", True), ("site:y", "y", False)]
     with pytest.raises(NextstayError, match="Name one of these sources: own, site"):
         start_night(home, overrides={"catalogue": "ours"})
+
+
+def test_a_catalogue_that_comes_after_reviews_by_name_gives_those_hotels_its_keys(home):
+    add_csv(home, "hotel,rating\nAurora,4\nOslo Inn,5")
+    add_csv(home, "hotel_id,hotel,destination\nh3,Hotel Aurora,Porto\nh4,Sol,Porto")
+    add_csv(home, "hotel_id,rating\nh3,2")
+    matching.match_hotels(Night(home, release_id=0))
+    start_night(home)
+
+    hotels = home.database.rows("select hotel_key, review_count from nextstay_releases.hotels order by hotel")
+    assert [tuple(hotel.values()) for hotel in hotels] == [("h3", 2), ("Oslo Inn", 1), ("h4", 0)]

@@ -29,7 +29,6 @@ def add_paths(session: connection, paths: Sequence[Path], options: Options) -> S
         directory = hotel_directory(session, options.source or OWN_SOURCE)
         statements.execute(SQL["hotel_names"])
         names = {(source, hotel_key): name for source, hotel_key, name in statements}
-        known = set(names)
         for path, readings in read_together(paths, options, directory):
             for source, batches in groupby(
                 _understood(readings, summary), lambda reading: options.source or reading.site or OWN_SOURCE
@@ -40,7 +39,6 @@ def add_paths(session: connection, paths: Sequence[Path], options: Options) -> S
                 if options.scale is None and load.added:
                     _refuse_doubtful_scale(session, path, source, load.load_id)
                 summary.added[source] += load.added
-        summary.notes |= dict.fromkeys(_late_ids(names, known))
         summary.check(", ".join(path.name for path in paths), options)
     return summary
 
@@ -50,15 +48,6 @@ def _understood(readings: Iterable[Reading], summary: Summary) -> Iterator[Readi
         summary.describe(reading)
         if reading.layout:
             yield reading
-
-
-def _late_ids(names: dict[tuple[str, str], str], known: set[tuple[str, str]]) -> Iterator[str]:
-    for (source, key), name in names.items():
-        if (source, key) not in known and (source, name) in known and not key.startswith(name):
-            yield (
-                f"{name[:80]!r} was added by name before it had an id, and is now two hotels. "
-                f"If it is one, remove the source {source} and add its files in one command."
-            )
 
 
 def _refusing_other_hotels(

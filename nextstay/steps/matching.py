@@ -24,7 +24,7 @@ def match_hotels(night: Night) -> str:
     """Rewrite the aliases and the doubtful pairs, in one transaction."""
     database = night.database
     same, different = read_overrides(night.home.path / OVERRIDES)
-    if not same and database.value(SQL["source_count"]) < 2:
+    if not same and not database.value(SQL["may_overlap"]):
         database.execute(SQL["clear"])
         return "one source: nothing to match"
 

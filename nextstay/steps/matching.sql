@@ -1,5 +1,7 @@
--- name: source_count
-select count(*) from nextstay_raw.sources;
+-- name: may_overlap
+select
+    (select count(*) > 1 from nextstay_raw.sources)
+    or (select bool_or(is_keyed_by_name) and not bool_and(is_keyed_by_name) from nextstay_raw.hotels);
 
 -- name: hotels
 -- Oldest first, with the newest value that the source gave for each field.
@@ -36,6 +38,7 @@ described as (
     select
         source,
         hotel_key,
+        bool_or(is_keyed_by_name) as is_keyed_by_name,
         (array_agg(hotel_name order by record_id desc) filter (where hotel_name is not null))[1] as hotel_name,
         (array_agg(destination order by record_id desc) filter (where destination is not null))[1] as destination,
         (array_agg(country order by record_id desc) filter (where country is not null))[1] as country,
@@ -47,13 +50,14 @@ described as (
 )
 
 select
-    ages.source,
     described.hotel_name as name,
     described.destination,
     described.country,
     described.address,
     described.latitude,
     described.longitude,
+    -- A source may name a hotel first and give its id later, so its names are matched with its ids.
+    ages.source || case when described.is_keyed_by_name then ' by name' else '' end as source,
     ages.source || ':' || ages.hotel_key as hotel_id,
     concat_ws(', ', described.hotel_name, described.address, described.destination) as description
 from ages

@@ -24,7 +24,9 @@ keys as (
         hotel_key,
         coalesce(source = {catalogue}, true) as is_listed
     from nextstay_marts.hotel_ids
-    order by hotel_id asc, source = {catalogue} desc, given_hotel_id = hotel_id desc, given_hotel_id asc
+    order by
+        hotel_id asc, source = {catalogue} desc, source = split_part(hotel_id, ':', 1) desc, is_keyed_by_name asc,
+        given_hotel_id = hotel_id desc, given_hotel_id asc
 )
 
 insert into nextstay_releases.hotels (

@@ -34,6 +34,7 @@ def matched(*hotels, **verdicts):
         (hotel("a", "Heron Inn", latitude=0, longitude=0), hotel("b", "Heron Inn", **HERE)),
         (hotel("a", "Heron Inn", None), hotel("b", "Heron Inn")),
         (hotel("a", "Heron Inn", **HERE), hotel("b", "Heron Inn Riverside", **NEXT_DOOR)),
+        (hotel("a", "Heron Inn Osprey Quay"), hotel("b", "Heron Inn", address="4 Osprey Quay")),
         (
             hotel("a", "Miramonte Palace", address="Rua das Flores, 12"),
             hotel("b", "Miramonti Palace", address="12 Rua das Flores"),
@@ -89,6 +90,7 @@ def test_a_pair_with_evidence_against_it_is_listed_and_left_apart(ours, theirs, 
             hotel("b", "Heron Inn", "London", country="UK"),
         ),
         (hotel("a", "Heron Inn", **HERE), hotel("b", "Osprey Inn", **NEXT_DOOR)),
+        (hotel("a", "Osprey Inn"), hotel("b", "Heron Inn", address="4 Osprey Quay")),
         (hotel("a", None), hotel("b", None)),
     ],
 )

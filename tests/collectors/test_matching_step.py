@@ -77,7 +77,7 @@ def test_a_faulty_file_is_refused_and_the_aliases_stay(two_sources, overrides, c
 def test_wangs_hotels_find_lis_by_name_and_destination(real_data):
     figures = accuracy(real_data)
     assert figures["precision"] >= 0.98
-    assert figures["recall"] >= 0.87
+    assert figures["recall"] >= 0.88
 
 
 def test_verdicts_are_read_as_a_spreadsheet_saves_them(tmp_path):

@@ -88,14 +88,6 @@ def test_a_catalogue_may_come_after_its_reviews_in_one_command(home, write, as_f
     assert (summary.reviews, len(summary.hotels)) == (2, 2)
 
 
-def test_a_catalogue_that_comes_in_a_later_command_is_pointed_out(home, add, write):
-    add("hotel,rating\nAurora,4\n")
-    with closing(home.database.connect()) as session:
-        summary = add_paths(session, [write("hotel_id,hotel\nh3,Aurora\nh4,Sol\n")], Options())
-    (note,) = summary.notes
-    assert note.startswith("'Aurora' was added by name")
-
-
 def test_a_price_that_returns_is_the_newest(home, add):
     for first, second in ((100, 50), (120, 60), (100, 70)):
         add(f"hotel_id,hotel,price\nh1,Aurora,{first}\nh2,Sol,{second}\n")

@@ -7,6 +7,7 @@ select
     source,
     (source || ':' || hotel_key) collate "C" as given_hotel_id,
     hotel_name,
+    is_keyed_by_name,
     destination,
     country,
     address,

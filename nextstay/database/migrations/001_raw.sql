@@ -68,7 +68,10 @@ create table nextstay_raw.hotels (
     latitude double precision,
     longitude double precision,
     hotel_class double precision,
-    price double precision
+    price double precision,
+    is_keyed_by_name boolean generated always as (
+        coalesce(starts_with(hotel_key || ', ', hotel_name || ', '), false)
+    ) stored
 );
 
 create index on nextstay_raw.hotels (source, hotel_key);
