@@ -74,3 +74,12 @@ def timed(work: Callable[[], Result]) -> Timed[Result]:
     finally:
         done.set()
     return Timed(result, time.perf_counter() - started, (max(samples) - samples[0]) / 2**20)
+
+
+def wait_until(condition: Callable[[], Result], seconds: float = 300) -> Result:
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"it did not happen in {seconds} s")
+        time.sleep(0.02)
+    return outcome

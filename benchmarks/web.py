@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.harness import Comparison, Corpus
+from benchmarks.harness import Comparison, Corpus, wait_until
 from nextstay.database import Queries
 from nextstay.home import LOOPBACK, Home
 from nextstay.releases.switch import publish
@@ -59,14 +59,6 @@ def load(port: int, token: str, paths: list[str]) -> Iterator[list[Answer]]:
             done.set()
         for client in clients:
             client.result()
-
-
-def wait_until(condition: Callable[[], bool], seconds: float = 120) -> None:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        time.sleep(0.005)
 
 
 def wait_for_release(answers: list[Answer], release_id: int) -> None:

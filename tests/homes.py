@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from contextlib import closing
 from uuid import uuid4
 
@@ -71,14 +70,6 @@ def start(home, *arguments, log=None):
         text=True,
         start_new_session=True,
     )
-
-
-def wait_until(condition, seconds=300):
-    deadline = time.monotonic() + seconds
-    while not (outcome := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return outcome
 
 
 def lists(home):

@@ -1,7 +1,8 @@
 import subprocess
 
+from benchmarks.harness import wait_until
 from nextstay.services import postgres
-from tests.homes import add_csv, add_made_up, nextstay, start, wait_until
+from tests.homes import add_csv, add_made_up, nextstay, start
 
 WORDS = "My ocelot Quillfeather loved the spotless room, and the friendly staff fed him zabaglione."
 HEADER = "review_id,booking_id,hotel_id,guest_id,date,rating,text\n"

@@ -8,13 +8,14 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from benchmarks.harness import wait_until
 from nextstay.errors import NextstayError
 from nextstay.home import Home
 from nextstay.runs import ledger
 from nextstay.runs.request import Request
 from nextstay.services import postgres
 from nextstay.steps import STEPS
-from tests.homes import SHORT_RUN, add_csv, add_made_up, current, lists, nextstay, start, wait_until
+from tests.homes import SHORT_RUN, add_csv, add_made_up, current, lists, nextstay, start
 
 SMALL = {"reviews": 900, "guests": 250, "hotels": 40}
 

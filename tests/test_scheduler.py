@@ -16,12 +16,13 @@ import psutil
 import pytest
 import yaml
 
+from benchmarks.harness import wait_until
 from nextstay.home import Home
 from nextstay.runs import NIGHTLY, WEEKLY, ledger
 from nextstay.runs.request import Request
 from nextstay.services import airflow, processes, stack
 from nextstay.steps import STEPS, TUNING_STEPS
-from tests.homes import SHORT_RUN, add_made_up, current, lists, nextstay, start, wait_until
+from tests.homes import SHORT_RUN, add_made_up, current, lists, nextstay, start
 
 COMPOSE = Path(__file__).parents[1] / "docker-compose.yml"
 
