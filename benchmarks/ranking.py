@@ -91,12 +91,7 @@ def attacked(history: History, hotel: int) -> History:
     stays.loc[fake, "guest"] = np.arange(FAKE_REVIEWS, dtype=np.int32) + history.n_guests
     stays.loc[fake, "hotel"] = hotel
     stays.loc[fake, "day"] = history.today - pd.to_timedelta(1 + np.arange(FAKE_REVIEWS) % FAKE_DAYS, "D")
-    text = history.text and replace(
-        history.text,
-        by_stay=history.text.by_stay.iloc[rows].set_axis(stays.index),
-        aspects=history.text.aspects.iloc[rows].set_axis(stays.index),
-        vectors=history.text.vectors[rows],
-    )
+    text = history.only(rows).text
     guests = history.guests.reindex(range(history.n_guests + FAKE_REVIEWS))
     return History(history.hotels, guests, stays, history.criteria.iloc[rows].set_axis(stays.index), text)
 

@@ -27,6 +27,7 @@ class TextFeatures:
     topics: each topic's share of the review.
     vectors: the review in the space where a guest's words are compared with a hotel's.
     topic_words: each topic's most telling words.
+    terms: 1 for each noun or set phrase that the review uses. `term_words` spells them.
     """
 
     by_stay: pd.DataFrame
@@ -34,6 +35,8 @@ class TextFeatures:
     topics: FloatArray
     vectors: FloatArray
     topic_words: list[list[str]]
+    terms: sparse.csr_array
+    term_words: list[str]
 
     def take(self, rows: IntArray | BoolArray, unwritten: BoolArray) -> Self:
         """Keep `rows`, and blank those among them that are `unwritten`."""
@@ -41,7 +44,10 @@ class TextFeatures:
         topics, vectors = self.topics[rows], self.vectors[rows]
         by_stay.loc[unwritten] = aspects.loc[unwritten] = np.nan
         topics[unwritten] = vectors[unwritten] = 0
-        return replace(self, by_stay=by_stay, aspects=aspects, topics=topics, vectors=vectors)
+        terms = self.terms[rows]
+        terms.data[np.repeat(unwritten, np.diff(terms.indptr))] = 0
+        terms.eliminate_zeros()
+        return replace(self, by_stay=by_stay, aspects=aspects, topics=topics, vectors=vectors, terms=terms)
 
 
 @dataclass(frozen=True)

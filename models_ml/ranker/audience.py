@@ -11,6 +11,7 @@ from models_ml.arrays import FloatArray, IntArray
 from models_ml.groups import membership
 from models_ml.history import UNKNOWN
 from models_ml.ranker.evidence import LONG_AGO, Evidence
+from models_ml.ranker.links import MAX_SEEDS, strongest
 
 DISLIKED_WEIGHT = 0.3
 """A guest chose even the hotel that let them down, so it still says something of their taste."""
@@ -56,6 +57,12 @@ class Audience:
     @cached_property
     def stay_counts(self) -> FloatArray:
         return self.visits.sum(1)
+
+    @cached_property
+    def seeds(self) -> sparse.csr_array:
+        """People by the hotels from which links are followed. Each counts for less among many."""
+        seeds = strongest(self.choices, MAX_SEEDS)
+        return sparse.diags_array(1 / np.sqrt(seeds.sum(1) + 1e-9)) @ seeds
 
     def mean(self, weights: sparse.csr_array, values: FloatArray) -> FloatArray:
         """Each person's weighted mean of `values`, shrunk toward zero when they have few stays."""

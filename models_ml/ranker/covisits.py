@@ -7,9 +7,9 @@ from models_ml.groups import membership
 from models_ml.history import UNKNOWN
 from models_ml.ranker.audience import DOUBT, Audience
 from models_ml.ranker.evidence import Evidence
+from models_ml.ranker.links import MAX_SEEDS, off_diagonal, strongest
 from models_ml.ranker.term import Feature, Term
 
-MAX_SEEDS = 50
 MAX_LINKS = 100
 
 
@@ -17,16 +17,14 @@ def hotel_covisits(evidence: Evidence, audience: Audience) -> Term:
     """The log of one plus a lift: what a mixture of popularity and co-visits adds to log popularity."""
     shared = _shared(_baskets(evidence), damping=0.5)
     guests = shared.diagonal() + 1
-    follows = strongest(sparse.diags_array(guests**-0.5) @ _off_diagonal(shared), MAX_LINKS)
+    follows = strongest(sparse.diags_array(guests**-0.5) @ off_diagonal(shared), MAX_LINKS)
     links = (100 * follows @ sparse.diags_array(1 / guests)).log1p()
-    seeds = strongest(audience.choices, MAX_SEEDS)
-    seeds = sparse.diags_array(1 / np.sqrt(seeds.sum(1) + 1e-9)) @ seeds
-    return Term("covisits", seeds, [Feature("lift", links.T.tocsr(), 0.3, 0)])
+    return Term("covisits", audience.seeds, [Feature("lift", links.T.tocsr(), 0.3, 0)])
 
 
 def destination_covisits(evidence: Evidence, audience: Audience) -> Term:
     places = membership(evidence.destination, evidence.n_destinations).T
-    together = _off_diagonal(_shared((_baskets(evidence) @ places).sign(), damping=1)).tocoo()
+    together = off_diagonal(_shared((_baskets(evidence) @ places).sign(), damping=1)).tocoo()
     totals = together.sum(1)
     by_chance = totals[together.row] * totals[together.col] / (totals.sum() + 1e-9)
     links = strongest(together, MAX_LINKS).sign()
@@ -34,16 +32,6 @@ def destination_covisits(evidence: Evidence, audience: Audience) -> Term:
     seeds = sparse.diags_array(1 / (audience.choices.sum(1) + DOUBT)) @ audience.choices @ places
     seeds = strongest(seeds, MAX_SEEDS)
     return Term("destination_covisits", seeds, [Feature("lift", (links * together).T.tocsr(), 0.7, 0)])
-
-
-def strongest(matrix: sparse.sparray, n: int) -> sparse.csr_array:
-    """The matrix with only each row's `n` largest entries."""
-    kept = sparse.csr_array(matrix, copy=True)
-    for row in np.flatnonzero(np.diff(kept.indptr) > n):
-        values = kept.data[kept.indptr[row] : kept.indptr[row + 1]]
-        values[np.argpartition(values, -n)[:-n]] = 0
-    kept.eliminate_zeros()
-    return kept
 
 
 def _baskets(evidence: Evidence) -> sparse.csr_array:
@@ -58,7 +46,3 @@ def _baskets(evidence: Evidence) -> sparse.csr_array:
 def _shared(baskets: sparse.csr_array, damping: float) -> sparse.csr_array:
     """How many baskets each pair shares, with large baskets counting for less."""
     return baskets.T.tocsr() @ (sparse.diags_array(baskets.sum(1) ** -damping) @ baskets)
-
-
-def _off_diagonal(matrix: sparse.csr_array) -> sparse.csr_array:
-    return matrix - sparse.diags_array(matrix.diagonal())

@@ -11,6 +11,7 @@ from models_ml.history import UNKNOWN, History
 from models_ml.ranker.audience import Audience
 from models_ml.ranker.evidence import Evidence
 from models_ml.ranker.examples import Examples, Lesson, fit_examples
+from models_ml.ranker.hallmarks import Hallmarks
 from models_ml.ranker.periods import Period, periods
 from models_ml.ranker.ratings import rating_examples, rating_odds
 from models_ml.ranker.scorer import Scorer
@@ -59,7 +60,7 @@ class Ranker:
         evidence, later = period.replay()
         lesson, taste = Lesson(evidence, later, rng), Taste(evidence, self.dimensions, self.ridge)
         return (
-            lesson.of_hotels(hotel_terms(evidence, lesson.audience, taste)),
+            lesson.of_hotels(hotel_terms(evidence, lesson.audience, taste, Hallmarks(evidence))),
             lesson.of_destinations(destination_terms(evidence, lesson.audience, taste)),
             rating_examples(evidence, later, rng),
         )
@@ -68,6 +69,7 @@ class Ranker:
         """Recompute every feature from `history`, and keep the weights."""
         self.evidence_ = Evidence(history)
         self.taste_ = Taste(self.evidence_, self.dimensions, self.ridge)
+        self.hallmarks_ = Hallmarks(self.evidence_)
         # The stranger comes last, where UNKNOWN points.
         everyone = Audience.of_guests(self.evidence_, np.append(np.arange(history.n_guests), UNKNOWN))
         self.scorer_ = self.scorer(everyone)
@@ -76,9 +78,8 @@ class Ranker:
 
     def scorer(self, audience: Audience) -> Scorer:
         known = self.evidence_, audience, self.taste_
-        return Scorer.of(
-            hotel_terms(*known), destination_terms(*known), self.weights_, self.evidence_.destination
-        )
+        terms = hotel_terms(*known, self.hallmarks_), destination_terms(*known)
+        return Scorer.of(*terms, self.weights_, self.evidence_.destination)
 
     def score(self, guests: IntArray) -> FloatArray:
         return self.scorer_.score(guests)

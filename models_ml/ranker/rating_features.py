@@ -10,6 +10,8 @@ from models_ml.groups import group_totals, membership
 from models_ml.history import UNKNOWN
 from models_ml.ranker.audience import Audience
 from models_ml.ranker.evidence import LONG_AGO, Evidence
+from models_ml.ranker.examples import MIN_NAMED_SHARE
+from models_ml.ranker.seasons import rating_swings
 from models_ml.ranker.term import Feature
 
 STARS = np.arange(1.0, 6.0)
@@ -49,10 +51,23 @@ class RatingFeatures:
         yield Feature("named", np.log(self._histogram(year * (evidence.guest != UNKNOWN), self.long_run)))
         yield Feature("usual", np.tile(np.log(self.usual), every))
         yield from (Feature(f"is_{star:.0f}", np.tile(star == STARS, every)) for star in STARS)
+        is_named = evidence.guest != UNKNOWN
+        counted = ~np.isnan(evidence.rating) & (is_named | (is_named.mean() < MIN_NAMED_SHARE))
+        recent, doubt = counted * evidence.weights(120), 50 * self.usual
+        mood = (recent @ self.shares + doubt) / (evidence.total(recent) @ self.long_run + doubt)
+        yield Feature("mood", np.tile(np.log(mood), every), 0.5)
+        for name, swing in rating_swings(evidence, counted).items():
+            yield Feature(f"season_{name}", np.outer(swing, HIGHER), 0.55)
+        # Traits only tell hotels apart. Left uncentred, their drift over the years would move every rating.
+        shares = evidence.total(recent) / (recent.sum() + 1e-9)
+        yield from (each._replace(values=each.values - shares @ each.values) for each in self._traits())
+
+    def _traits(self) -> Iterator[Feature]:
+        evidence, year = self.evidence, self.evidence.weights(365)
         # Some hotels draw generous guests. Their other ratings show by how much.
         others = group_totals(np.column_stack([evidence.surprise, np.ones(len(year))]), evidence.guest + 1)
         generosity = (others[:, 0] - evidence.surprise) / (others[:, 1] + 3) * evidence.is_repeat
-        yield from _shifts(
+        return _shifts(
             quality=self.quality,
             quality_squared=self.quality**2,
             recent=evidence.mean(evidence.rating, 180, evidence.quality, 5) - evidence.quality,

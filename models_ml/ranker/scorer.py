@@ -41,7 +41,7 @@ class Scorer:
 
     causes: the parts of the score. Each has a `factor` (its term's name) and `is_of_destination`. A dense
         term is one cause, in columns `start` to `stop` of the vectors. A sparse term has a cause for each
-        `seed`, a hotel or destination that a guest may have chosen before.
+        `seed`, a hotel or destination that a guest may have chosen before, or a word that they may have used.
     seeds: guests by causes.
     """
 

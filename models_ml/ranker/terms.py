@@ -12,15 +12,16 @@ from models_ml.history import UNKNOWN
 from models_ml.ranker.audience import Audience
 from models_ml.ranker.covisits import destination_covisits, hotel_covisits
 from models_ml.ranker.evidence import LONG_AGO, Evidence
+from models_ml.ranker.hallmarks import Hallmarks
+from models_ml.ranker.seasons import anniversaries
 from models_ml.ranker.taste import Taste
 from models_ml.ranker.term import Feature, Term
 
-YEAR = 365.25
 POPULARITY_PRIORS = {("liked", 120): 0.7, ("liked", LONG_AGO): 0.4}
 Total = Callable[[FloatArray], FloatArray]
 
 
-def hotel_terms(evidence: Evidence, audience: Audience, taste: Taste) -> list[Term]:
+def hotel_terms(evidence: Evidence, audience: Audience, taste: Taste, hallmarks: Hallmarks) -> list[Term]:
     """What decides between the hotels of one destination."""
     anyone = np.ones(len(audience.stay_counts))
     price, budget = (
@@ -52,6 +53,7 @@ def hotel_terms(evidence: Evidence, audience: Audience, taste: Taste) -> list[Te
         Term("upmarket", np.maximum(budget, 0), [Feature("fit", price, 0.7, 0)]),
         Term("inexpensive", np.maximum(-budget, 0), [Feature("fit", -price, 0.7, 0)]),
         *taste.hotel_terms(audience),
+        *hallmarks.terms(audience),
         hotel_covisits(evidence, audience),
     ]
 
@@ -134,16 +136,9 @@ def _lift(part: FloatArray, whole: FloatArray, doubt: float) -> FloatArray:
 
 def _season(evidence: Evidence, total: Total) -> FloatArray:
     """The coming three months of the last two years, against the year around them."""
-    years, is_in_season = _anniversaries(evidence)
+    years, is_in_season = anniversaries(evidence)
     around = evidence.trust * ((years == 1) | (years == 2))
     return _lift(total(around * is_in_season), total(around), 10)
-
-
-def _anniversaries(evidence: Evidence) -> tuple[FloatArray, BoolArray]:
-    """Each stay's nearest anniversary, and whether that falls in the coming three months."""
-    middle = evidence.history.ages + YEAR / 8
-    years = np.round(middle / YEAR)
-    return years, (years > 0) & (np.abs(middle - years * YEAR) < YEAR / 8)
 
 
 def _been_there(evidence: Evidence, audience: Audience) -> Term:
@@ -168,7 +163,7 @@ def _been_there(evidence: Evidence, audience: Audience) -> Term:
         Feature("again", (visits - been).sign(), 0.5),
         Feature("lately", stays_there(evidence.history.recency(365))),
         Feature("same_trip", stays_there(evidence.history.recency(7))),
-        Feature("same_season", stays_there(_anniversaries(evidence)[1])),
+        Feature("same_season", stays_there(anniversaries(evidence)[1])),
         Feature("loyalty", been @ sparse.diags_array(loyalty), 0.3),
         Feature("size", been @ sparse.diags_array(np.log(sizes / sizes.mean()))),
     ]

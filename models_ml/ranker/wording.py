@@ -1,5 +1,6 @@
 """The terms in a traveller's words."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -32,6 +33,10 @@ WORDING = {
     "your_hotels": Wording(
         "how it compares with the hotels you chose", "in the style of the hotels you chose"
     ),
+    "kindred": Wording("what it has in common with {}", "known for the same things as {}, which you chose"),
+    "your_words": Wording(
+        "words of yours that its guests often use", "guests often mention “{}”, which you wrote about"
+    ),
     "covisits": Wording("the guests it shares with {}", "shares guests with {}, which you chose"),
     "destination_popularity": Wording("how often the destination has been chosen"),
     "season": Wording("how busy the destination is in the coming months"),
@@ -54,13 +59,14 @@ def destination_names(evidence: Evidence) -> pd.Series:
     return names.reindex(range(evidence.n_destinations))
 
 
-def describe_causes(evidence: Evidence, scorer: Scorer) -> pd.DataFrame:
-    """The scorer's causes, with `about` and `claim`."""
-    names = {False: evidence.history.hotels["name"].tolist(), True: destination_names(evidence).tolist()}
+def describe_causes(evidence: Evidence, scorer: Scorer, words: Sequence[str | None]) -> pd.DataFrame:
+    """The scorer's causes, with `about` and `claim`. `words` has None for a word that may not be shown."""
+    hotels, destinations = evidence.history.hotels["name"].tolist(), destination_names(evidence).tolist()
     described = []
     for factor, seed, is_of_destination in scorer.causes[["factor", "seed", "is_of_destination"]].to_numpy():
         about, claim = WORDING[factor]
-        subject = "" if seed == UNKNOWN else names[is_of_destination][seed]
+        names = words if factor == "your_words" else destinations if is_of_destination else hotels
+        subject = "" if seed == UNKNOWN else names[seed]
         if pd.isna(subject):
             subject, claim = "an unnamed place", None
         described.append(Wording(about.format(subject), claim and claim.format(subject)))

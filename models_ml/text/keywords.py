@@ -50,10 +50,8 @@ class Keywords:
         hotels: IntArray,
     ) -> Self:
         """`term_chances` is topics by `words`. `terms`, `topics` and `hotels` have a row for each review."""
-        renamed = {_stems(word): name for name, merged in self.merge.items() for word in (name, *merged)}
-        dropped = set(map(_stems, self.drop))
-        names = [renamed.get(_stems(word), word) for word in words]
-        kept = [term for term, name in enumerate(names) if not {_stems(name), _stems(words[term])} & dropped]
+        names = self.shown(words)
+        kept = [term for term, name in enumerate(names) if name]
         keywords, self.names_ = pd.factorize(np.array(names, object)[kept])
         merging = _indicator(np.array(kept, np.int64), keywords, (len(words), len(self.names_)))
 
@@ -67,6 +65,13 @@ class Keywords:
         self.topic_chances_ = (joint / np.maximum(joint.sum(1, keepdims=True), 1e-30)).astype(np.float32)
         self.concreteness_ = self._concreteness()
         return self
+
+    def shown(self, words: Sequence[str]) -> list[str | None]:
+        """Each word as users see it: under the keyword that it is merged into, or None if it is dropped."""
+        renamed = {_stems(word): name for name, merged in self.merge.items() for word in (name, *merged)}
+        dropped = set(map(_stems, self.drop))
+        names = ((renamed.get(_stems(word), word), word) for word in words)
+        return [None if {_stems(name), _stems(word)} & dropped else name for name, word in names]
 
     def of_guests(self, guests: IntArray, n_guests: int) -> pa.ListArray:
         """`guests` has the writer of each review. A guest is compared with all others."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from models_ml.history import UNKNOWN, History, TextFeatures
 from models_ml.neighbourhood.filtering import ASPECTS
@@ -60,6 +61,8 @@ def random_history(guests=60, hotels=30, stays=600, seed=0):
         topics,
         topics / np.linalg.norm(topics, axis=1, keepdims=True),
         TOPIC_WORDS,
+        sparse.csr_array((stays, 0)),
+        [],
     )
     return History(history.hotels, history.guests, history.stays, history.criteria, text)
 

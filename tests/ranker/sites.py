@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from models_ml.history import History, TextFeatures
 
@@ -12,7 +13,10 @@ DAYS = 730
 
 
 def site(stays=3000, guests=900, hotels=60, seed=0):
-    """Guests and hotels have the style `number % 2`. Hotels have the destination `number % 3`."""
+    """Guests and hotels have the style `number % 2`. Hotels have the destination `number % 3`.
+
+    Some reviews name the hotel's chain, `number % 20`.
+    """
     rng = np.random.default_rng(seed)
     numbers = np.arange(hotels)
     fame, merit = rng.normal(0, 0.6, hotels), rng.normal(3.9, 0.5, hotels)
@@ -35,6 +39,10 @@ def site(stays=3000, guests=900, hotels=60, seed=0):
         np.zeros((stays, 0), np.float32),
         vectors.astype(np.float32),
         [],
+        sparse.csr_array(
+            (rng.random((stays, 1)) < 0.3) & (where[:, None] % 20 == np.arange(20)), dtype=np.float32
+        ),
+        [f"chain{number}" for number in range(20)],
     )
     catalogue = pd.DataFrame({"name": numbers.astype(str), "destination": numbers % 3}).assign(
         destination_name=[f"Town {number % 3}" for number in numbers],

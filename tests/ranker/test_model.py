@@ -4,6 +4,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from models_ml.backtest import Backtest, backtest_day
 from models_ml.baselines import Offsets, RecentPopularity
@@ -48,6 +49,9 @@ def test_changing_every_later_review_changes_no_feature_and_no_weight(ranker):
         by_stay=SITE.text.by_stay.mask(np.c_[later, later], other.text.by_stay),
         aspects=SITE.text.aspects.mask(later[:, None], other.text.aspects),
         vectors=np.where(later[:, None], other.text.vectors, SITE.text.vectors),
+        terms=sparse.csr_array(
+            np.where(later[:, None], other.text.terms.toarray(), SITE.text.terms.toarray())
+        ),
     )
     again = Ranker().fit(Backtest.at(replace(SITE, stays=stays, criteria=criteria, text=text), DAY).past)
 

@@ -118,13 +118,13 @@ def test_three_bare_reviews_and_a_hotel_without_any_still_give_a_strangers_list(
 
 
 def test_tuned_parameters_reach_the_next_night(own_served, monkeypatch):
-    monkeypatch.setattr(tuning, "GRID", {"ridge": (0.7,)})
+    monkeypatch.setattr(tuning, "GRID", {"penalty": (5,)})
     own_served.database.execute(
-        """insert into nextstay_state.facts values ('ranker_parameters', '{"ridge": 1000}')"""
+        """insert into nextstay_state.facts values ('ranker_parameters', '{"penalty": 1000000}')"""
     )
-    assert configured(own_served).ridge == 1000
+    assert configured(own_served).penalty == 1e6
     assert ranker.tune(own_served).startswith("2 trials")
-    assert configured(own_served).ridge == 0.7
+    assert configured(own_served).penalty == 5
 
 
 def test_evaluate_repeats_the_releases_figure_beside_the_peers(own_served):

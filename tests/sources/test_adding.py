@@ -6,12 +6,13 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.harness import wait_until
 from nextstay.home import Home
 from nextstay.sources.adding import add_paths
 from nextstay.sources.options import Options
 from nextstay.sources.records import Review, Scale, Unreadable
 from nextstay.sources.store import store
-from tests.homes import nextstay, wait_until
+from tests.homes import nextstay
 
 REVIEWS = (
     "hotel,guest_id,date,rating,text\n"

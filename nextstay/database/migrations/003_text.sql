@@ -11,6 +11,7 @@ create table nextstay_state.text_models (
     note text not null,  -- where polarity comes from
     aspects text[] not null,  -- the names of the elements of the arrays in text_analyses
     topic_words jsonb not null,
+    term_words jsonb not null,
     dimensions integer not null,
     content bytea not null  -- a pickled TextModel
 );

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from models_ml.groups import membership
 from models_ml.history import History, TextFeatures
 from nextstay.night import Night
 from nextstay.steps.text import texts
@@ -32,8 +33,10 @@ def _features_before(night: Night, day: date) -> TextFeatures | None:
         others = texts.reviews(night, stays[~is_learnt])
         analysis, index = analysis.join([analysis, model.analyse(others)]), index.append(others.index)
 
+    rows = night.bare_history.stays.index
+
     def spread(values: np.ndarray | dict, **columns: list[str]) -> pd.DataFrame:
-        return pd.DataFrame(values, index, **columns).reindex(night.bare_history.stays.index)
+        return pd.DataFrame(values, index, **columns).reindex(rows)
 
     return TextFeatures(
         spread({"language": analysis.language.to_numpy(), "polarity": analysis.polarity}),
@@ -41,4 +44,6 @@ def _features_before(night: Night, day: date) -> TextFeatures | None:
         spread(analysis.topics).to_numpy(np.float32, na_value=0),
         spread(analysis.vectors).to_numpy(np.float32, na_value=0),
         model.topic_words,
+        membership(rows.get_indexer(index), len(rows)).tocsr() @ analysis.terms.sign(),
+        model.terms_.words_,
     )

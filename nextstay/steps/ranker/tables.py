@@ -15,6 +15,7 @@ from models_ml.ranker.model import Ranker
 from models_ml.ranker.scorer import Level, Scorer
 from models_ml.ranker.wording import describe_causes, destination_names
 from models_ml.similar_hotels import Similarity
+from models_ml.text.keywords import Keywords
 from nextstay.database import Queries
 from nextstay.database.arrays import as_lists, ragged
 from nextstay.night import Night
@@ -43,8 +44,10 @@ def write_scorer(night: Night, ranker: Ranker, scorer: Scorer) -> None:
     is_rated = not np.isnan(evidence.rating).all()
 
     targets, weights = _sparse_lists(_either_links(scorer))
+    text, settings = evidence.history.text, night.settings.text
+    shown = Keywords(settings.drop_keywords, settings.merge_keywords).shown(text.term_words if text else [])
     causes = pa.Table.from_pandas(
-        describe_causes(evidence, scorer).drop(columns="seed").reset_index(names="cause")
+        describe_causes(evidence, scorer, shown).drop(columns="seed").reset_index(names="cause")
     )
     night.write("ranker_causes", causes.append_column("targets", targets).append_column("weights", weights))
 

@@ -59,9 +59,18 @@ def features(night: Night) -> TextFeatures | None:
     model = stored_models.described(night)
     if model is None:
         return None
-    analyses = Analyses(night, model, "language", "polarity", "aspect_polarities", "topics", "vector")
-    vectors = analyses.matrix("vector", model["dimensions"])
-    return TextFeatures(analyses.by_stay, analyses.aspects, analyses.topics, vectors, model["topic_words"])
+    analyses = Analyses(
+        night, model, "language", "polarity", "aspect_polarities", "topics", "vector", "terms"
+    )
+    return TextFeatures(
+        analyses.by_stay,
+        analyses.aspects,
+        analyses.topics,
+        analyses.matrix("vector", model["dimensions"]),
+        model["topic_words"],
+        analyses.terms,
+        model["term_words"],
+    )
 
 
 class Analyses:
@@ -90,9 +99,11 @@ class Analyses:
     def matrix(self, column: str, width: int) -> FloatArray:
         return self._spread(self._table[column], _unpack(self._table[column], REAL)[0], width, 0)
 
-    def terms(self, n_terms: int) -> sparse.csr_array:
+    @property
+    def terms(self) -> sparse.csr_array:
         terms, starts = _unpack(self._table["terms"], TERM)
-        return sparse.csr_array((np.ones(len(terms), np.float32), terms, starts), (len(self._stays), n_terms))
+        shape = len(self._stays), len(self._model["term_words"])
+        return sparse.csr_array((np.ones(len(terms), np.float32), terms, starts), shape)
 
     def _spread(self, column: pa.ChunkedArray, values: FloatArray, width: int, missing: float) -> FloatArray:
         is_analysed = column.is_valid().to_numpy()

@@ -56,6 +56,7 @@ def fit(night: Night) -> str:
         note=note,
         aspects=list(model.aspects),
         topic_words=json.dumps(model.topic_words),
+        term_words=json.dumps(model.terms_.words_),
         dimensions=analysis.vectors.shape[1],
         content=pickle.dumps(model),
     )

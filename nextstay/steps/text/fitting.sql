@@ -26,11 +26,12 @@ limit 1;
 
 -- name: store
 insert into nextstay_state.text_models (
-    fitted_release_id, recipe, backtest_day, last_day, known, learnt, note, aspects, topic_words, dimensions, content
+    fitted_release_id, recipe, backtest_day, last_day, known, learnt, note, aspects, topic_words, term_words,
+    dimensions, content
 )
 values (
     %(release_id)s, %(recipe)s, %(day)s, %(last_day)s, %(known)s, %(learnt)s, %(note)s, %(aspects)s,
-    %(topic_words)s, %(dimensions)s, %(content)s
+    %(topic_words)s, %(term_words)s, %(dimensions)s, %(content)s
 )
 returning model_id;
 

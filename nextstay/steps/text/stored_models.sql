@@ -6,6 +6,7 @@ select
     learnt,
     aspects,
     topic_words,
+    term_words,
     dimensions
 from nextstay_releases.text_versions
 inner join nextstay_state.text_models using (model_id)

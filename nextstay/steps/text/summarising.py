@@ -50,7 +50,7 @@ def _write_keywords(night: Night, model_id: int, analyses: Analyses) -> None:
     keywords.fit(
         words,
         model.topics_.term_chances_,
-        analyses.terms(len(words)),
+        analyses.terms,
         analyses.topics,
         stays["hotel"].to_numpy(),
     )
