@@ -104,6 +104,7 @@ def small_sites(history: History, day: date) -> Iterator[Comparison]:
             pd.DataFrame(backtest.ranks(model().fit(backtest.past))).apply(ndcg).assign(model=name)
             for name, model in models.items()
             for backtest in backtests
+            if len(backtest.queries)
         )
         means = gains.groupby("model").mean().stack()
         quality = {" in ".join(names): mean for names, mean in means.items()}
