@@ -16,8 +16,7 @@ FORM = {
         None, type=["null", "boolean"], description="Unset: publish unless it is an experiment."
     ),
 }
-# A mapped step with nothing to map over is skipped, which must not skip the rest.
-DEFAULTS = {"retries": 2, "retry_delay": timedelta(seconds=5), "trigger_rule": "none_failed"}
+DEFAULTS = {"retries": 2, "retry_delay": timedelta(seconds=5)}
 
 
 @dag(

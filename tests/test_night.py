@@ -89,7 +89,7 @@ def test_a_failed_check_is_not_retried_and_names_its_rows(own_published):
 def test_very_little_data_still_publishes(new_home, installed, table):
     home = new_home(like=installed)
     add_csv(home, table)
-    assert "skipped: " in nextstay(home, "run").stdout
+    assert "skipped: too little dated history" in nextstay(home, "run").stdout
     listed = json.loads(nextstay(home, "recommend", "stranger", "--json").stdout)
     assert sorted(row["hotel_name"] for row in listed) == ["A", "B", "C"]
 

@@ -35,7 +35,7 @@ class Progress:
                     self._show(screen)
 
             def follow() -> None:
-                while not done.wait(0.5):
+                while not done.wait(1):
                     show()
 
             follower = threading.Thread(target=follow, daemon=True)

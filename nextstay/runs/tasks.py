@@ -51,7 +51,8 @@ def begin() -> int:
 
 
 def collectors(release_id: int) -> list[list[Any]]:
-    return [[name] for name in _run(release_id)["settings"]["collectors"]]
+    # With nothing to map over, Airflow would stall for a second and then skip the steps that follow.
+    return [[name] for name in _run(release_id)["settings"]["collectors"]] or [[]]
 
 
 def shards(release_id: int) -> list[list[Any]]:

@@ -7,6 +7,7 @@ from importlib import import_module
 
 import psycopg2
 
+from models_ml.recommender import Unsupported
 from nextstay.night import Night
 from nextstay.sources.collectors.collection import Collection, SourceFault, Unfinished
 
@@ -16,7 +17,9 @@ FAULTS_SHOWN = 3
 logger = logging.getLogger(__name__)
 
 
-def collect(night: Night, name: str) -> str:
+def collect(night: Night, name: str | None = None) -> str:
+    if name is None:
+        raise Unsupported("the settings declare no collector")
     settings = night.settings.collectors[name]
     collector = import_module(f"nextstay.sources.collectors.{settings.kind}")
     collection = Collection(night.database, name, settings, night.home.path, look_up_secret)

@@ -1,9 +1,12 @@
 """Running the Great Expectations suites. Each checks the rows of the query of the same name."""
 
 import json
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from models_ml.recommender import Unsupported
+from models_ml.threads import thread_pool
 from nextstay.environment import bundled
 from nextstay.night import Night
 from nextstay.releases.checks import EXAMPLES, Check, enforce, record
@@ -26,6 +29,17 @@ def check_release(night: Night) -> str:
 
 
 def validate(night: Night, folder: str) -> list[Check]:
+    files = sorted((bundled("expectations") / folder).glob("*.json"))
+
+    def fetch(file: Path) -> Any:
+        return night.database.frame(file.with_suffix(".sql").read_text("utf-8"), release_id=night.release_id)
+
+    # Postgres runs the queries while Python imports the library and checks their rows.
+    with thread_pool() as pool:
+        return _validate(folder, zip(files, pool.map(fetch, files), strict=True))
+
+
+def _validate(folder: str, suites: Iterable[tuple[Path, Any]]) -> list[Check]:
     import great_expectations as gx
     from great_expectations.data_context.types.base import ProgressBarsConfig
 
@@ -33,9 +47,8 @@ def validate(night: Night, folder: str) -> list[Check]:
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     frames = context.data_sources.add_pandas(folder)
     checks = []
-    for file in sorted((bundled("expectations") / folder).glob("*.json")):
+    for file, rows in suites:
         suite = gx.ExpectationSuite(**json.loads(file.read_text("utf-8")))
-        rows = night.database.frame(file.with_suffix(".sql").read_text("utf-8"), release_id=night.release_id)
         definition = frames.add_dataframe_asset(suite.name).add_batch_definition_whole_dataframe("all")
         outcome = definition.get_batch({"dataframe": rows}).validate(
             suite, result_format={"result_format": "SUMMARY", "partial_unexpected_count": EXAMPLES}

@@ -28,6 +28,8 @@ from nextstay.settings.papers import PapersSettings
 
 SQL = Queries(__file__)
 LIST_LENGTH = 10
+GUESTS_PER_BLOCK = 256
+"""As recs.model_recommendations reads them."""
 PLACE = {"hotels": np.int32, "predicted_ratings": np.float32, "fallbacks": np.bool_}
 
 
@@ -122,7 +124,9 @@ def _write_lists(night: Night, name: str, places: np.ndarray) -> None:
     is_filled = lists["hotels"] != UNKNOWN
     columns = {column: ragged(lists[column][is_filled], is_filled.sum(axis=1)) for column in PLACE}
     night.write("model_lists", pa.table({"list": np.arange(len(lists)), **columns}), model=name)
-    night.write("guest_model_lists", pa.table({"guest": np.arange(len(places)), "list": numbers}), model=name)
+    sizes = np.bincount(np.arange(len(places)) // GUESTS_PER_BLOCK)
+    blocks = pa.table({"block": np.arange(len(sizes)), "lists": ragged(numbers, sizes)})
+    night.write("guest_model_lists", blocks, model=name)
 
 
 def _write_factors(night: Night, name: str, model: FactorModel) -> None:

@@ -74,7 +74,7 @@ def test_the_stored_factors_give_the_stored_ratings(trained, model):
         stored(trained, table).query("model == @model", local_dict={"model": model})
         for table in ("guest_factors", "hotel_factors", "model_lists", "guest_model_lists")
     )
-    lists = lists.set_index("list").loc[owners["list"]]
+    lists = lists.set_index("list").loc[np.concatenate(owners.sort_values("block")["lists"].tolist())]
     products = np.stack(guests["factors"]) @ np.stack(hotels["factors"]).T
     listed = np.take_along_axis(products, np.stack(lists["hotels"]), axis=1)
     assert np.allclose(listed.clip(1, 5), np.stack(lists["predicted_ratings"]), atol=0.0051)

@@ -11,12 +11,13 @@ create table nextstay_releases.model_lists (
     primary key (release_id, model, list)
 );
 
+-- The lists of 256 guests at a time: a row for each guest and model would be the largest table of a release.
 create table nextstay_releases.guest_model_lists (
     release_id integer not null,
-    guest integer not null,
-    list integer not null,
+    block integer not null,
+    lists integer[] not null,
     model text collate "C" not null,
-    primary key (release_id, model, guest)
+    primary key (release_id, model, block)
 );
 
 create table nextstay_releases.clusters (
@@ -50,8 +51,13 @@ select
 from nextstay_releases.guests
 inner join nextstay_state.runs using (release_id)
 cross join unnest(runs.models) as trained (model)
-inner join nextstay_releases.guest_model_lists using (release_id, model, guest)
-inner join nextstay_releases.model_lists using (release_id, model, list)
+inner join nextstay_releases.guest_model_lists as blocks
+    on guests.release_id = blocks.release_id and trained.model = blocks.model and guests.guest / 256 = blocks.block
+inner join nextstay_releases.model_lists
+    on
+        guests.release_id = model_lists.release_id
+        and trained.model = model_lists.model
+        and blocks.lists[guests.guest % 256 + 1] = model_lists.list
 cross join
     lateral (
         -- Ranked after withdrawals are taken out, so that they leave no gap.

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from models_ml.history import TextFeatures
 from models_ml.recommender import Unsupported
 from nextstay.database import Queries
 from nextstay.night import Night
@@ -27,32 +28,28 @@ def summarise(night: Night) -> str:
         raise Unsupported(stored_models.NO_TEXT)
 
     with ThreadPoolExecutor(1) as postgres:
+        quoting = postgres.submit(Analyses, night, stored, "quotabilities")
         keys = {"release_id": night.release_id, "model_id": stored["model_id"]}
         copying = postgres.submit(night.database.execute, SQL["polarities"], **keys)
-        analyses = Analyses(
-            night, stored, "language", "polarity", "aspect_polarities", "quotabilities", "terms", "topics"
-        )
-        quotability = analyses.matrix("quotabilities", len(stored["aspects"]))
-        night.write("hotel_aspects", hotel_aspects(history, analyses.aspects, quotability))
-        _write_keywords(night, stored["model_id"], analyses)
-        log_model(night, stored, analyses)
+        text = night.history.text
+        assert text is not None
+        quotability = quoting.result().matrix("quotabilities", len(stored["aspects"]))
+        night.write("hotel_aspects", hotel_aspects(history, text.aspects, quotability))
+        _write_keywords(night, stored["model_id"], text)
+        log_model(night, stored, text)
         copying.result()
-    judged = analyses.by_stay["polarity"].notna().sum()
+    judged = text.by_stay["polarity"].notna().sum()
     return f"polarity for {judged:,} of {history.stays['is_reviewed'].sum():,} reviews"
 
 
-def _write_keywords(night: Night, model_id: int, analyses: Analyses) -> None:
+def _write_keywords(night: Night, model_id: int, text: TextFeatures) -> None:
     from models_ml.text.keywords import Keywords
 
     history, settings, model = night.bare_history, night.settings.text, stored_models.load(night, model_id)
-    stays, hotels, words = history.stays, history.hotels, model.terms_.words_
+    stays, hotels = history.stays, history.hotels
     keywords = Keywords(settings.drop_keywords, settings.merge_keywords)
     keywords.fit(
-        words,
-        model.topics_.term_chances_,
-        analyses.terms,
-        analyses.topics,
-        stays["hotel"].to_numpy(),
+        text.term_words, model.topics_.term_chances_, text.terms, text.topics, stays["hotel"].to_numpy()
     )
     names = hotels["name"] + " " + hotels["destination_name"].fillna("")
     lists = {

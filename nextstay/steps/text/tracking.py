@@ -6,19 +6,19 @@ from typing import Any
 
 import pandas as pd
 
+from models_ml.history import TextFeatures
 from nextstay.night import Night
 from nextstay.steps.text import stored_models
-from nextstay.steps.text.cache import Analyses
 
 
-def log_model(night: Night, stored: dict[str, Any], analyses: Analyses) -> None:
+def log_model(night: Night, stored: dict[str, Any], text: TextFeatures) -> None:
     """Its quality and topics every night, and the model itself on the night that fitted it."""
     from models_ml.text.tweets import TweetSentiment
 
     model = stored_models.load(night, stored["model_id"])
     parameters = {name: stored[name] for name in ("model_id", "fitted_release_id", "last_day", "learnt")}
     with night.model_run("text", parameters | {"sentiment": model.sentiment_.source}) as run:
-        run.log_metrics(model.quality_ | _later_quality(night, analyses))
+        run.log_metrics(model.quality_ | _later_quality(night, text))
         if isinstance(model.sentiment_, TweetSentiment):
             run.log_metrics({"tweet_accuracy": model.sentiment_.validation_["accuracy"]})
         run.log_dict(
@@ -31,7 +31,7 @@ def log_model(night: Night, stored: dict[str, Any], analyses: Analyses) -> None:
                 run.client.log_artifact(run.run_id, str(file))
 
 
-def _later_quality(night: Night, analyses: Analyses) -> dict[str, float]:
+def _later_quality(night: Night, text: TextFeatures) -> dict[str, float]:
     """On the reviews from the backtest's day on."""
     from models_ml.text.experiment import compare_aspects
     from models_ml.text.model import polarity_quality
@@ -39,9 +39,9 @@ def _later_quality(night: Night, analyses: Analyses) -> dict[str, float]:
     history = night.bare_history
     later = history.stays["day"] >= pd.Timestamp(night.backtest_day)
     polarity, ratings = (
-        analyses.by_stay["polarity"][later].to_numpy(),
+        text.by_stay["polarity"][later].to_numpy(),
         history.stays["rating"][later].to_numpy(),
     )
     figures = {f"later_{name}": value for name, value in polarity_quality(polarity, ratings).items()}
-    aspects = compare_aspects(analyses.aspects[later], polarity, history.criteria[later], ratings)
+    aspects = compare_aspects(text.aspects[later], polarity, history.criteria[later], ratings)
     return figures | {f"later_{aspect}_r": row["aspect_r"] for aspect, row in aspects.iterrows()}
