@@ -15,6 +15,8 @@ LIKED = 4.0
 UNKNOWN = -1
 """The number of an anonymous guest, a stranger, or a destination that is not known."""
 
+Rows = IntArray | BoolArray | slice
+
 
 @dataclass(frozen=True)
 class TextFeatures:
@@ -38,16 +40,28 @@ class TextFeatures:
     terms: sparse.csr_array
     term_words: list[str]
 
-    def take(self, rows: IntArray | BoolArray, unwritten: BoolArray) -> Self:
-        """Keep `rows`, and blank those among them that are `unwritten`."""
-        by_stay, aspects = self.by_stay.iloc[rows].copy(), self.aspects.iloc[rows].copy()
-        topics, vectors = self.topics[rows], self.vectors[rows]
-        by_stay.loc[unwritten] = aspects.loc[unwritten] = np.nan
-        topics[unwritten] = vectors[unwritten] = 0
-        terms = self.terms[rows]
-        terms.data[np.repeat(unwritten, np.diff(terms.indptr))] = 0
-        terms.eliminate_zeros()
-        return replace(self, by_stay=by_stay, aspects=aspects, topics=topics, vectors=vectors, terms=terms)
+    def only(self, rows: Rows) -> Self:
+        return replace(
+            self,
+            by_stay=self.by_stay.iloc[rows],
+            aspects=self.aspects.iloc[rows],
+            topics=self.topics[rows],
+            vectors=self.vectors[rows],
+            terms=self.terms[rows],
+        )
+
+    def blanked(self, rows: BoolArray) -> Self:
+        """As if these stays had no text."""
+        by_stay, aspects, kept = self.by_stay.copy(), self.aspects.copy(), ~rows[:, None]
+        by_stay.loc[rows] = aspects.loc[rows] = np.nan
+        return replace(
+            self,
+            by_stay=by_stay,
+            aspects=aspects,
+            topics=self.topics * kept,
+            vectors=self.vectors * kept,
+            terms=sparse.diags_array(~rows, dtype=np.float32) @ self.terms,
+        )
 
 
 @dataclass(frozen=True)
@@ -82,21 +96,25 @@ class History:
         cut = pd.Timestamp(day)
         written = (self.stays["day"] < cut).to_numpy()
         kept = written | (self.stays["booked_on"] < cut).to_numpy()
-        # A stay that was reviewed only later was, on that morning, a bare booking.
-        unwritten = ~written[kept]
-        stays, criteria = self.stays[kept].copy(), self.criteria[kept].copy()
-        stays.loc[unwritten, "day"] = stays.loc[unwritten, "booked_on"]
-        stays.loc[unwritten, "is_reviewed"] = False
-        stays.loc[unwritten, ["rating", "trip_type"]] = np.nan
-        criteria.loc[unwritten] = np.nan
-        text = self.text and self.text.take(kept, unwritten)
-        return replace(self, stays=stays, criteria=criteria.dropna(axis=1, how="all"), text=text)
+        # A release's stays are in order of their days, so the past is usually a view and not a copy.
+        past = self.only(slice(kept.sum()) if kept[: kept.sum()].all() else kept)
+        if (unwritten := ~written[kept]).any():
+            past = past._as_bare_bookings(unwritten)
+        return replace(past, criteria=past.criteria.dropna(axis=1, how="all"))
 
-    def only(self, rows: IntArray | BoolArray) -> Self:
+    def _as_bare_bookings(self, rows: BoolArray) -> Self:
+        """These stays as they were before their reviews were written."""
+        stays, criteria = self.stays.copy(), self.criteria.copy()
+        stays.loc[rows, "day"] = stays.loc[rows, "booked_on"]
+        stays.loc[rows, "is_reviewed"] = False
+        stays.loc[rows, ["rating", "trip_type"]] = np.nan
+        criteria.loc[rows] = np.nan
+        return replace(self, stays=stays, criteria=criteria, text=self.text and self.text.blanked(rows))
+
+    def only(self, rows: Rows) -> Self:
         """The stays at these positions. Guests and hotels keep their numbers."""
-        stays = self.stays.iloc[rows]
-        text = self.text and self.text.take(rows, np.zeros(len(stays), bool))
-        return replace(self, stays=stays, criteria=self.criteria.iloc[rows], text=text)
+        text = self.text and self.text.only(rows)
+        return replace(self, stays=self.stays.iloc[rows], criteria=self.criteria.iloc[rows], text=text)
 
     @cached_property
     def today(self) -> pd.Timestamp | None:

@@ -21,7 +21,7 @@ from models_ml.recommender import Unsupported
 from models_ml.threads import thread_pool
 
 PERIODS_AT_ONCE = 2
-"""Each holds a copy of the history."""
+"""Each takes about as much memory as the history."""
 
 
 @dataclass
