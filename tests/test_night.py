@@ -41,6 +41,7 @@ def test_the_night_is_an_mlflow_run_with_a_child_for_each_model(published):
     assert children["popularity"].params["half_life"] == "120"
     # The made-up guests have tastes that popularity cannot see.
     assert children["ranker"].metrics["ndcg_destination"] > children["popularity"].metrics["ndcg_destination"]
+    assert children["ranker"].metrics["rmse"] < children["offsets"].metrics["rmse"]
 
 
 def test_an_experiment_with_a_users_own_model_is_compared_and_not_published(own_published):

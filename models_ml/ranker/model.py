@@ -13,7 +13,7 @@ from models_ml.ranker.evidence import Evidence
 from models_ml.ranker.examples import Examples, Lesson, fit_examples
 from models_ml.ranker.hallmarks import Hallmarks
 from models_ml.ranker.periods import Period, periods
-from models_ml.ranker.ratings import rating_examples, rating_odds
+from models_ml.ranker.ratings import rating_examples, rating_firmness, rating_odds
 from models_ml.ranker.scorer import Scorer
 from models_ml.ranker.taste import Taste
 from models_ml.ranker.terms import destination_terms, hotel_terms
@@ -48,8 +48,7 @@ class Ranker:
             raise Unsupported("there is no review or booking to learn from")
         replayed = periods(history, self.quarters, self.seed)
         rngs = np.random.default_rng(self.seed).spawn(len(replayed))
-        # Ratings have more features and say less, so they need a firmer prior.
-        penalties = self.penalty, self.penalty, 25 * self.penalty
+        penalties = self.penalty, self.penalty, self.penalty * rating_firmness(history)
         with thread_pool(PERIODS_AT_ONCE) as pool:
             by_model = zip(*pool.map(self._examples, replayed, rngs), strict=True)
             self.weights_ = dict(ChainMap(*pool.map(fit_examples, by_model, penalties)))

@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from models_ml.arrays import FloatArray, IntArray
 from models_ml.groups import membership
-from models_ml.history import LIKED, UNKNOWN
+from models_ml.history import LIKED, UNKNOWN, History
 from models_ml.ranker.audience import Audience
 from models_ml.ranker.evidence import Evidence
 from models_ml.ranker.examples import MIN_NAMED_SHARE, Examples
@@ -64,6 +64,14 @@ def rating_examples(evidence: Evidence, later: pd.DataFrame, rng: np.random.Gene
     options = np.arange(len(guests) * len(STARS))
     terms = [Term("stars", np.ones(1), features)]
     return Examples.of(terms, np.zeros_like(options), options, counts[sample].ravel(), options // len(STARS))
+
+
+def rating_firmness(history: History) -> float:
+    """How much firmer a prior ratings need than choices, having more features and saying less.
+
+    Where ratings vary little, it takes larger weights to move one by a star.
+    """
+    return float(12 * np.fmax(history.stays["rating"].var(), 0.25) ** 2)
 
 
 def rating_odds(evidence: Evidence, audience: Audience, weights: Weights) -> RatingOdds:
