@@ -61,16 +61,17 @@ def night(stage: str, home: Home, files: Sequence[Path], *options: str) -> Compa
 def command(home: Home, *arguments: str) -> Timed[None]:
     line = [sys.executable, "-m", "nextstay", "--home", str(home.path), *arguments]
     environment = os.environ | {"NUMBA_CACHE_DIR": str(home.path / "cache" / "numba")}
-    started, postgres_peak, next_look = time.perf_counter(), 0, 1.0
-    process = subprocess.Popen(line, stdout=subprocess.DEVNULL, env=environment)
-    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        time.sleep(0.005)
+    started, peak, postgres_peak, next_look = time.perf_counter(), 0, 0, 1.0
+    process = psutil.Popen(line, stdout=subprocess.DEVNULL, env=environment)
+    while process.poll() is None:
+        # Sampled, because the kernel's own peak starts from that of this process.
+        peak = max(peak, process.memory_info().rss)
         if time.perf_counter() - started > next_look:
             postgres_peak, next_look = max(postgres_peak, _postgres_bytes(home)), next_look + 2
-    seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(ended[1])
+        time.sleep(0.01)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, line)
-    return Timed(None, seconds, ended[2].ru_maxrss / 2**10 + postgres_peak / 2**20)
+    return Timed(None, time.perf_counter() - started, (peak + postgres_peak) / 2**20)
 
 
 def _postgres_bytes(home: Home) -> int:
