@@ -91,7 +91,8 @@ def test_everything_listens_on_loopback_and_asks_for_a_password(up):
     ]
     listening = set()
     for process in (member for leader in leaders for member in (leader, *leader.children(recursive=True))):
-        with suppress(psutil.NoSuchProcess):
+        # Airflow's task supervisors hide their files from every user but root.
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
             listening |= {socket.laddr for socket in process.net_connections() if socket.status == "LISTEN"}
     urls = [status[f"{service}_url"] for service in ("airflow", "mlflow", "web")]
     assert {f"http://{ip}:{port}" for ip, port in listening} == set(urls)
