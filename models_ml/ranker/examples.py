@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from models_ml.arrays import FloatArray, IntArray
+from models_ml.arrays import BoolArray, FloatArray, IntArray
 from models_ml.history import LIKED, UNKNOWN
 from models_ml.ranker.audience import Audience
 from models_ml.ranker.choice import Choices, fit_weights
@@ -54,15 +54,18 @@ def fit_examples(by_period: Iterable[Examples | None], penalty: float) -> dict[s
     return dict(zip(keys, fit_weights(aligned, prior, floor, penalty).tolist(), strict=True))
 
 
+def is_learnt_from(is_named: BoolArray) -> BoolArray:
+    """Lists are for people whom the site can name, unless it names hardly anyone."""
+    return is_named | (is_named.sum() < MIN_NAMED_SHARE * len(is_named))
+
+
 class Lesson:
     """The liked stays of one period: a sample of returning guests one by one, and all strangers as one."""
 
     def __init__(self, evidence: Evidence, later: pd.DataFrame, rng: np.random.Generator) -> None:
         self.evidence, self.rng = evidence, rng
         liked = later[~(later["rating"] < LIKED)]
-        # Lists are for people whom the site can name, unless it names hardly anyone.
-        if liked["is_named"].sum() >= MIN_NAMED_SHARE * len(liked):
-            liked = liked[liked["is_named"]]
+        liked = liked[is_learnt_from(liked["is_named"].to_numpy())]
         self.strangers, returning = liked[~liked["is_returning"]], liked[liked["is_returning"]]
         returning = returning.sample(frac=1, random_state=rng)
         # One busy account must not set the weights for everyone.

@@ -10,7 +10,7 @@ from models_ml.groups import group_totals, membership
 from models_ml.history import UNKNOWN
 from models_ml.ranker.audience import Audience
 from models_ml.ranker.evidence import LONG_AGO, Evidence
-from models_ml.ranker.examples import MIN_NAMED_SHARE
+from models_ml.ranker.examples import is_learnt_from
 from models_ml.ranker.seasons import rating_swings
 from models_ml.ranker.term import Feature
 
@@ -51,8 +51,7 @@ class RatingFeatures:
         yield Feature("named", np.log(self._histogram(year * (evidence.guest != UNKNOWN), self.long_run)))
         yield Feature("usual", np.tile(np.log(self.usual), every))
         yield from (Feature(f"is_{star:.0f}", np.tile(star == STARS, every)) for star in STARS)
-        is_named = evidence.guest != UNKNOWN
-        counted = ~np.isnan(evidence.rating) & (is_named | (is_named.mean() < MIN_NAMED_SHARE))
+        counted = ~np.isnan(evidence.rating) & is_learnt_from(evidence.guest != UNKNOWN)
         recent, doubt = counted * evidence.weights(120), 50 * self.usual
         mood = (recent @ self.shares + doubt) / (evidence.total(recent) @ self.long_run + doubt)
         yield Feature("mood", np.tile(np.log(mood), every), 0.5)

@@ -11,7 +11,7 @@ from models_ml.groups import membership
 from models_ml.history import LIKED, UNKNOWN, History
 from models_ml.ranker.audience import Audience
 from models_ml.ranker.evidence import Evidence
-from models_ml.ranker.examples import MIN_NAMED_SHARE, Examples
+from models_ml.ranker.examples import Examples, is_learnt_from
 from models_ml.ranker.rating_features import STARS, RatingFeatures, star_shares
 from models_ml.ranker.term import Term, Weights
 
@@ -43,8 +43,7 @@ class RatingOdds(NamedTuple):
 
 def rating_examples(evidence: Evidence, later: pd.DataFrame, rng: np.random.Generator) -> Examples | None:
     rated = later.dropna(subset="level_rating")
-    if rated["is_named"].sum() >= MIN_NAMED_SHARE * len(rated):
-        rated = rated[rated["is_named"]]
+    rated = rated[is_learnt_from(rated["is_named"].to_numpy())]
     if rated.empty:
         return None
     # All strangers at one hotel face the same chances, so they make one set.
