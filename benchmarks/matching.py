@@ -1,5 +1,6 @@
 """Hotel matching: its accuracy on two real catalogues, and its time on a large made-up one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -12,7 +13,7 @@ from models_ml.matching import match
 from nextstay.sources.directory import HotelDirectory
 from nextstay.sources.options import Options
 from nextstay.sources.reading import read
-from nextstay.sources.records import Hotel
+from nextstay.sources.records import Hotel, Review
 
 
 def comparisons(corpus: Corpus) -> Iterator[Comparison]:
@@ -31,26 +32,35 @@ def accuracy(data: Path) -> dict[str, float]:
     )
     shared = wang.index.intersection(li.index)
     merged, doubtful = _verdicts(wang, li)
+    unreviewed, _ = _verdicts(wang.assign(texts=""), li)
     return {
         "true pairs": len(shared),
         "precision": merged.mean(),
         "recall": merged.sum() / len(shared),
         "doubtful pairs": len(doubtful),
         "recall with the doubtful": (merged.sum() + doubtful.sum()) / len(shared),
+        "precision without reviews": unreviewed.mean(),
+        "recall without reviews": unreviewed.sum() / len(shared),
         "merges with every true partner removed": len(_verdicts(wang, li.drop(shared))[0]),
     }
 
 
 def _named_hotels(path: Path) -> pd.DataFrame:
-    records = (record for reading in read(path, Options(), HotelDirectory()) for record in reading)
+    records = [record for reading in read(path, Options(), HotelDirectory()) for record in reading]
     hotels = pd.DataFrame(asdict(record) for record in records if isinstance(record, Hotel))
-    return hotels.rename(columns={"hotel_name": "name"}).groupby("hotel_key").last().dropna(subset="name")
+    hotels = hotels.rename(columns={"hotel_name": "name"}).groupby("hotel_key").last().dropna(subset="name")
+    texts = defaultdict(list)
+    for record in records:
+        if isinstance(record, Review):
+            texts[record.hotel_key].append(record.text or record.title or "")
+    return hotels.assign(texts=[texts[key] for key in hotels.index])
 
 
 def _verdicts(wang: pd.DataFrame, li: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Whether each merged pair, and each doubtful one, is truly one hotel."""
     hotels = pd.concat([wang.assign(source="wang"), li.assign(source="li")])
-    pairs = match(hotels.reset_index(drop=True)).pairs
+    unkeyed = hotels.reset_index(drop=True)
+    pairs = match(unkeyed, reviews_of=lambda rows: {row: unkeyed.at[row, "texts"] for row in rows}).pairs
     is_true = hotels.index[pairs["first"]] == hotels.index[pairs["second"]]
     return is_true[pairs["doubt"].isna()], is_true[pairs["doubt"].notna()]
 

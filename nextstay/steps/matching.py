@@ -1,6 +1,6 @@
 """Find the hotels that several sources share, and give each one id."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -37,8 +37,12 @@ def match_hotels(night: Night) -> str:
     def rows(pairs: Iterable[IdPair]) -> list[tuple[int, int]]:
         return [(row_of[one], row_of[other]) for one, other in pairs if one in row_of and other in row_of]
 
+    def reviews_of(asked: Collection[int]) -> dict[int, list[str]]:
+        found = database.rows(SQL["reviews"], hotel_ids=[ids[row] for row in asked])
+        return {row_of[hotel["hotel_id"]]: hotel["texts"] for hotel in found}
+
     earlier = [(pair["hotel_id"], pair["other_hotel_id"]) for pair in database.rows(SQL["earlier"])]
-    matches = match(hotels, rows(same), rows(different), rows(earlier))
+    matches = match(hotels, rows(same), rows(different), rows(earlier), reviews_of)
     for one, other in rows(different):
         if matches.oldest[one] == matches.oldest[other]:
             raise NextstayError(

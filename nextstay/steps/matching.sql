@@ -64,6 +64,14 @@ from ages
 left join described on ages.source = described.source and ages.hotel_key = described.hotel_key
 order by ages.first_load_id, ages.hotel_key collate "C";
 
+-- name: reviews
+select
+    source || ':' || hotel_key as hotel_id,
+    array_agg(concat_ws(' ', title, text, liked, disliked)) as texts
+from nextstay_raw.reviews
+where source || ':' || hotel_key = any(%(hotel_ids)s)
+group by source, hotel_key;
+
 -- name: earlier
 select
     hotel_id,

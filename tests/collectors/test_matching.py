@@ -25,6 +25,10 @@ def matched(*hotels, **verdicts):
     [
         (hotel("a", "Hôtel São João"), hotel("b", "SAO JOAO HOTEL, Porto")),
         (hotel("a", "Heron Inn & Suites"), hotel("b", "The Heron, a Lantern Group hotel")),
+        (hotel("a", "Heron Guest House"), hotel("b", "Heron Guesthouse")),
+        (hotel("a", "Heron B&B"), hotel("b", "Heron Bed and Breakfast")),
+        (hotel("a", "Albergo Airone"), hotel("b", "Hotel Airone")),
+        (hotel("a", "Heron Inn Ribeira"), hotel("b", "Heron Inn Porto Ribeira Quay")),
         (hotel("a", "Sea-View Lodge"), hotel("b", "Seaview Lodge")),
         (hotel("a", "Гостиница Чайка", "Сочи"), hotel("b", "гостиница «Чайка»", "Сочи")),
         (hotel("a", "Heron Inn", "Boston, MA"), hotel("b", "Heron Inn", "Boston, Massachusetts")),
@@ -55,6 +59,17 @@ def test_two_spellings_of_one_hotel_are_merged_into_the_older(ours, theirs):
         (hotel("a", "Hotel Porto"), hotel("b", "Porto Hostel"), "the names differ"),
         (hotel("a", "Heron Hotel"), hotel("b", "Heron Hostel"), "one name may be that of a branch"),
         (hotel("a", "Heron Inn"), hotel("b", "Heron Inn Airport"), "one name may be that of a branch"),
+        (
+            hotel("a", "Heron Inn Airport"),
+            hotel("b", "Heron Inn Airport North"),
+            "one name may be that of a branch",
+        ),
+        (hotel("a", "Heron Inn Foz"), hotel("b", "Heron Suites Foz"), "one name may be that of a branch"),
+        (
+            hotel("a", "Back Bay Hotel", **HERE),
+            hotel("b", "Heron Porto Back Bay", **NEXT_DOOR),
+            "one name may be that of a branch",
+        ),
         (hotel("a", "Heron", **HERE), hotel("b", "Heron", **ACROSS_TOWN), "they are over a kilometre apart"),
         (
             hotel("a", "Heron", address="1 Quay St"),
@@ -104,6 +119,35 @@ def test_a_hotel_with_two_equal_partners_is_merged_with_neither():
     matches = matched(hotel("a", "Heron"), hotel("b", "Heron Inn"), hotel("b", "Heron Hotel"))
     assert matches.oldest.tolist() == [0, 1, 2]
     assert matches.pairs["doubt"].tolist() == ["another hotel fits as well"] * 2
+
+
+def test_the_same_wording_chooses_between_equal_partners():
+    hotels = hotel("a", "Heron Hotel"), hotel("a", "Hotel Heron"), hotel("b", "Hotel Heron, Porto")
+    assert matched(*hotels).oldest.tolist() == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("review", "oldest"),
+    [
+        ("Noisy, right on the AVENIDA DA BOAVISTA.", [0, 0]),
+        ("A walk from Boavista.", [0, 1]),
+        ("", [0, 1]),
+    ],
+)
+def test_guests_who_name_the_road_settle_which_branch_it_is(review, oldest):
+    hotels = hotel("a", "Heron Inn"), hotel("b", "Heron Inn North", address="Avenida da Boavista, 12")
+    assert matched(*hotels, reviews_of=lambda rows: {row: [review] for row in rows}).oldest.tolist() == oldest
+
+
+def test_a_chains_bare_name_waits_for_its_other_branches_to_be_matched():
+    hotels = hotel("a", "Heron Inn"), hotel("b", "Heron Inn Porto"), hotel("b", "Heron Inn Airport")
+    assert matched(*hotels).pairs["doubt"].tolist() == ["another hotel fits as well"] * 2
+    assert matched(*hotels, hotel("a", "Heron Inn Airport")).oldest.tolist() == [0, 0, 2, 2]
+
+
+def test_a_branchs_full_name_is_merged_beside_a_longer_one():
+    hotels = [hotel("a", "Heron Inn Airport"), hotel("b", "Heron Inn Airport")]
+    assert matched(*hotels, hotel("b", "Heron Inn Airport North")).oldest.tolist() == [0, 0, 2]
 
 
 def test_the_address_chooses_between_namesakes():

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.matching import accuracy
 from nextstay.errors import NextstayError
 from nextstay.night import Night
-from nextstay.sources.records import Booking, Hotel
+from nextstay.sources.records import Booking, Hotel, Review
 from nextstay.sources.store import store
 from nextstay.steps.matching import OVERRIDES, match_hotels, read_overrides
 
@@ -49,6 +49,14 @@ def test_the_users_verdicts_settle_pairs_and_can_be_taken_back(two_sources):
     assert aliases(two_sources, "alpha:9,zeta:2,\n") == {"alpha:8": "zeta:1"}
 
 
+def test_a_review_that_names_the_road_settles_a_doubtful_pair(nightly):
+    add(nightly, "own", inn("1", "Heron Inn"))
+    add(nightly, "site", Hotel(hotel_key="7", hotel_name="Heron Inn North", address="9 N. Aurora Avenue"))
+    assert aliases(nightly) == {}
+    add(nightly, "own", Review(hotel_key="1", disliked="The traffic on Aurora Ave."))
+    assert aliases(nightly) == {"site:7": "own:1"}
+
+
 def test_a_hotel_that_only_bookings_name_can_be_merged_within_one_source(nightly):
     add(nightly, "own", Booking(hotel_key="old", guest_key="g"))
     add(nightly, "own", inn("new", "Heron Inn"))
@@ -74,10 +82,10 @@ def test_a_faulty_file_is_refused_and_the_aliases_stay(two_sources, overrides, c
     assert len(two_sources.rows("select from nextstay_raw.hotel_aliases")) == 1
 
 
-def test_wangs_hotels_find_lis_by_name_and_destination(real_data):
+def test_wangs_hotels_find_lis_without_their_ids(real_data):
     figures = accuracy(real_data)
-    assert figures["precision"] >= 0.98
-    assert figures["recall"] >= 0.88
+    assert figures["precision"] >= 0.99
+    assert figures["recall"] >= 0.90
 
 
 def test_verdicts_are_read_as_a_spreadsheet_saves_them(tmp_path):

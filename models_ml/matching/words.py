@@ -1,7 +1,6 @@
 """Hotels' names, addresses and destinations, reduced to what two sources can be expected to share."""
 
 import re
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -14,18 +13,7 @@ FILLERS = frozenset(
         "il", "in", "l", "la", "las", "le", "les", "of", "on", "the", "und", "y",
     ]
 )  # fmt: skip
-KINDS = frozenset(
-    [
-        "albergo", "aparthotel", "apartments", "auberge", "b", "bed", "breakfast", "casino", "gasthof",
-        "guest", "guesthouse", "hostal", "hostel", "hotel", "hotels", "house", "inn", "lodge", "motel",
-        "pension", "plus", "pousada", "resort", "spa", "studio", "suite", "suites", "tower", "towers",
-    ]
-)  # fmt: skip
-"""Words for a kind of lodging, which sites add and drop at will."""
-
-SISTER_BRANDS = {"budget", "express", "garden", "grand", "jw", "place", "regency", "select", "styles"}
-"""Words by which a chain tells its brands apart: a Holiday Inn is not a Holiday Inn Express."""
-
+COMPASS = frozenset(["north", "south", "east", "west", "ne", "nw", "se", "sw"])
 ABBREVIATIONS = {
     "av": "avenue", "ave": "avenue", "blvd": "boulevard", "centre": "center", "conv": "convention",
     "ctr": "center", "dr": "drive", "e": "east", "hwy": "highway", "intl": "international", "ln": "lane",
@@ -33,18 +21,15 @@ ABBREVIATIONS = {
     "str": "strasse", "street": "st", "w": "west",
 }  # fmt: skip
 
-# ", a Kimpton Hotel" and "by Hilton" name the owner, which changes more often than the hotel's name.
-OWNER = re.compile(r"[,-] *an? .+ (?:hotel|resort)$|(?<=\w) +an? .+ (?:hotel|resort)$|\bby (?!the\b)\w+")
-
-
-class Name(NamedTuple):
-    words: list[str]
-    owner: list[str]
-
 
 class Place(NamedTuple):
     town: frozenset[str]
     region: str
+
+
+class Street(NamedTuple):
+    number: str
+    road: str
 
 
 def plain(text: str) -> str:
@@ -55,25 +40,6 @@ def words(text: str) -> list[str]:
     return [
         ABBREVIATIONS.get(word, word) for word in re.findall(r"[a-z0-9]+", plain(text)) if word not in FILLERS
     ]
-
-
-def names(texts: Iterable[str]) -> list[Name]:
-    """Each name's words. Two words become one where another name writes them as one ("Sea-Tac")."""
-    split = [
-        Name(words(OWNER.sub(" ", text)), words(" ".join(OWNER.findall(text)))) for text in map(plain, texts)
-    ]
-    vocabulary = {word for name in split for word in name.words if word.isalpha()}
-    return [Name(_compounded(name.words, vocabulary), name.owner) for name in split]
-
-
-def _compounded(parts: list[str], vocabulary: set[str]) -> list[str]:
-    joined: list[str] = []
-    for word in parts:
-        if joined and joined[-1] + word in vocabulary and KINDS.isdisjoint((joined[-1], word)):
-            joined[-1] += word
-        else:
-            joined.append(word)
-    return joined
 
 
 def place(destination: str) -> Place:
@@ -105,10 +71,20 @@ def regions_differ(first: str, second: str) -> bool:
     return not re.match(".*?".join(map(re.escape, short[:4])), long)
 
 
-def street(address: str) -> tuple[str, str]:
+def street(address: str) -> Street:
     """The house number, and the other words of the address's first line."""
     first, _, rest = address.partition(",")
     # Much of Europe puts the number after a comma.
     parts = words(first) + re.findall(r"^ *(\d{1,4})\b(?! ?\w\w)", rest)
     number = next((word for word in parts if word.isdigit()), "")
-    return number, " ".join(word for word in parts if word != number)
+    return Street(number, " ".join(word for word in parts if word != number))
+
+
+def road_pattern(road: str) -> re.Pattern[str]:
+    """Finds the road in plain text. Its kind must be there ("Central Ave"), but not its compass point."""
+    parts = road.split()
+    if len(undirected := [word for word in parts if word not in COMPASS]) > 1:
+        parts = undirected
+    spellings = ([word, *(short for short, full in ABBREVIATIONS.items() if full == word)] for word in parts)
+    gap = rf"\W+(?:(?:{'|'.join(FILLERS)})\W+)*"
+    return re.compile(gap.join(rf"\b(?:{'|'.join(ways)})\b" for ways in spellings))
