@@ -66,6 +66,12 @@ EXPORTS = {
         Hotelnaam=hotel; Klantnummer=guest_id; Datum=date; Cijfer=rating; Beoordeling=text""",
     "Russian": """
         Название отеля=hotel; Автор~person; Дата отзыва=date; Оценка=rating; Текст отзыва=text""",
+    "Croatian, with endings": """
+        Naziv hotela=hotel; Datum recenzije=date; Ocjena=rating; Komentar=text""",
+    "Swahili, which the vocabulary lacks": """
+        Makazi=hotel; Mgeni~person; Tarehe=date; Alama=rating; Maoni=text""",
+    "a warehouse's abbreviations": """
+        BKG_NBR=booking_id; PROP_CD=hotel_id; MBR_ID=guest_id; ARRV_DT=date; BKG_DT~other_date""",
     "Turkish": """
         Otel Adı=hotel; Kullanıcı~person; Yorum Tarihi=date; Puan=rating; Yorum=text""",
     "Chinese": """
@@ -254,6 +260,18 @@ def test_the_user_has_the_last_word_on_columns(understand):
         None,
     )
     assert review.criteria["sleep_quality"] == 5
+
+
+def test_a_kind_of_room_under_an_unknown_header_is_not_the_hotel(understand):
+    rooms = [["Garden Suite", "Hotel room"][row % 2] for row in ROWS]
+    with pytest.raises(Unreadable, match="no column names the hotel"):
+        understand(table({"Chumba": rooms, "rating": VALUES["rating"]}))
+
+
+def test_a_place_that_varies_in_a_file_about_one_hotel_is_not_the_hotel(understand):
+    found = understand(table({"place": VALUES["guest_country"], "rating": VALUES["rating"]}), hotel="Aurora")
+    assert {review.hotel_key for review in found.reviews} == {"Aurora"}
+    assert "export.csv: not read: place" in found.notes
 
 
 def test_a_display_name_is_not_a_guest(understand):

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from nextstay.sources.options import Options
+from nextstay.sources.options import FIELDS, Options
 from nextstay.sources.records import Unreadable
 from nextstay.sources.tables.assignment import Assignment
 from nextstay.sources.tables.kind import FIELDS_OF, HOTEL_FACTS, TEXTS, Kind, kind_of
 from nextstay.sources.tables.rating_columns import take_criteria, take_rating, take_unnamed_rating
-from nextstay.sources.tables.table import Table
+from nextstay.sources.tables.table import Table, listing
 from nextstay.sources.values.vocabulary import UNKNOWN, meanings
 
 
@@ -46,14 +46,19 @@ def recognise(table: Table, options: Options) -> Columns:
     has_several = "hotel_id" in found and len(set(table.values(found["hotel_id"]))) > 1
     if options.hotel and has_several:
         found.notes.append(f"--hotel is not used, as {found['hotel_id']} holds several hotels.")
-    return Columns(kind, found.headers, found.notes, None if has_several else options.hotel)
+    if unread := found.free():
+        found.notes.append(f"not read: {listing(unread)}")
+    headers = {field: found.headers[field] for field in FIELDS if field in found} | found.headers
+    return Columns(kind, headers, found.notes, None if has_several else options.hotel)
 
 
 def _take_hotel(found: Assignment, options: Options) -> None:
     found.take("hotel_id", "hotel", "address", "latitude", "longitude")
     if "hotel" in found and "hotel_id" in found and "number" in meanings(found["hotel_id"]):
         _distrust_number(found)
-    if not options.hotel:
+    if options.hotel:
+        _distrust_several(found)
+    else:
         _distrust_place(found)
         if not found.has_any("hotel_id", "hotel") and (
             found.candidates("rating") or found.candidates("text")
@@ -63,6 +68,8 @@ def _take_hotel(found: Assignment, options: Options) -> None:
         found.give("hotel", _bare_hotel_name(found)[:1])
     if not options.hotel and "hotel" not in found:
         found.take("hotel_id", rule="hotel_page")
+        if "hotel_id" not in found:
+            found.give("hotel", _named_by_values(found))
     known_by = ["hotel_id"] if "hotel_id" in found else [f for f in ("hotel", "address") if f in found]
     if found.has_any("hotel_id", "hotel"):
         found.evidence.hotels = list(zip(*(found.table.column(found[f]) for f in known_by), strict=True))
@@ -82,6 +89,27 @@ def _distrust_place(found: Assignment) -> None:
     is_bare = "hotel" in found and meanings(found["hotel"]) == {"hotel"}
     if names and is_bare and not found.evidence.passes("lodgings", found["hotel"]):
         found.release("hotel", f"{names[0]} holds hotels' names")
+
+
+def _distrust_several(found: Assignment) -> None:
+    """The user says that there is one hotel, so a "place" that changes from row to row is the guest's."""
+    if "hotel" in found and "hotel_id" not in found and meanings(found["hotel"]) == {"hotel"}:
+        evidence, header = found.evidence, found["hotel"]
+        if evidence.varies(header) and not (
+            evidence.passes("lodgings", header) or evidence.comes_in_runs(header)
+        ):
+            found.release("hotel", "its values are not hotels' names, and --hotel was given")
+
+
+def _named_by_values(found: Assignment) -> list[str]:
+    """Under a header in an unknown language, names such as "Hotel Aurora" that come again and again."""
+    return [
+        header
+        for header in found.free()
+        if all(word[0] == UNKNOWN or word in ("hotel", "name") for word in meanings(header))
+        and found.evidence.passes("hotel_names", header)
+        and not found.evidence.is_mostly_distinct(header)
+    ]
 
 
 def _bare_hotel_name(found: Assignment) -> list[str]:
@@ -166,6 +194,6 @@ def _note_gaps(found: Assignment, kind: Kind) -> None:
 
 def _no_hotel(table: Table) -> str:
     return (
-        f"{table.name}: no column names the hotel (found: {table.listing()}).\n"
+        f"{table.name}: no column names the hotel (found: {listing(table.headers)}).\n"
         'If the file is about one hotel, pass --hotel "Its name"; otherwise, --column hotel=HEADER.'
     )

@@ -40,6 +40,12 @@ def _is_code(cell: str) -> bool:
     return bool(re.fullmatch(r"[^\s@]*\d[^\s@]*", cell)) and not is_date
 
 
+def _is_hotel_name(cell: str) -> bool:
+    """Not a kind of room or of lodging, a page's address, or a sentence about a hotel."""
+    is_name = len(cell) <= 80 and not re.search(r"://|[.!?]$", cell) and vocabulary.distinctive_words(cell)
+    return bool(is_name) and vocabulary.lodging(cell) == "house" and "rooms" not in vocabulary.meanings(cell)
+
+
 def _readings(cell: str | None) -> set[object]:
     if cell and is_day(cell):
         return {parse_day(cell, order) for order in _ORDERS if _succeeds(parse_day, cell, order)}
@@ -58,7 +64,8 @@ _CELL_TESTS: dict[str, tuple[Callable[[str], object], float]] = {
     "statuses": (lambda cell: vocabulary.status(cell) == CANCELLED, 0.001),
     "trips": (lambda cell: vocabulary.trip_type(cell) in vocabulary.trip_types(), 0.5),
     "verdicts": (lambda cell: vocabulary.is_a("verdict", cell), 0.7),
-    "lodgings": (vocabulary.names_lodging, 0.3),
+    "lodgings": (vocabulary.lodging, 0.3),
+    "hotel_names": (_is_hotel_name, 0.3),
 }
 
 

@@ -7,6 +7,7 @@ from nextstay.sources.options import CRITERION, FIELDS, Options
 from nextstay.sources.records import NothingRecognised, Unreadable
 from nextstay.sources.tables.assignment import Assignment, column_option
 from nextstay.sources.tables.headers import is_named
+from nextstay.sources.tables.table import listing
 from nextstay.sources.values.vocabulary import meanings
 
 Kind = Literal["reviews", "bookings", "hotels", "guests"]
@@ -44,7 +45,7 @@ def kind_of(found: Assignment, options: Options) -> Kind:
         )
     raise NothingRecognised(
         f"{found.table.name}: it holds no reviews, bookings, hotels or guests that can be recognised "
-        f"(found: {found.table.listing()}).\nName its columns, as in --column rating=HEADER."
+        f"(found: {listing(found.table.headers)}).\nName its columns, as in --column rating=HEADER."
     )
 
 

@@ -68,6 +68,7 @@ class Table:
     def values(self, header: str) -> list[str]:
         return [cell for cell in self.column(header) if cell]
 
-    def listing(self) -> str:
-        shown = [printable(header[:40]) for header in self.headers[:_LISTED_HEADERS]]
-        return ", ".join(shown + ["..."] * (len(self.headers) > _LISTED_HEADERS))
+
+def listing(headers: list[str]) -> str:
+    shown = [printable(header[:40]) for header in headers[:_LISTED_HEADERS]]
+    return ", ".join(shown + ["..."] * (len(headers) > _LISTED_HEADERS))

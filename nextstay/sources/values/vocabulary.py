@@ -12,6 +12,7 @@ UNKNOWN = "?"
 """Begins the meaning of a word that the vocabulary lacks."""
 
 _LONGEST_PHRASE = 5
+_SHORTEST_STEM = 5
 _OWNERS = frozenset({"hotel", "guest", "review", "booking"})
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[^\W\d])(?=\d)")
 
@@ -58,7 +59,7 @@ def meanings(header: str) -> frozenset[str]:
         else:
             length = 1
             if not words[0].isdigit():
-                found += _compound(words[0]) or [UNKNOWN + words[0]]
+                found += _compound(words[0]) or _inflected(words[0]) or [UNKNOWN + words[0]]
         del words[:length]
     found = [meaning for meaning in found if meaning != "filler"]
     # The last noun says whose id it is: `hotelReviewId` is a review's, and `booking.guest.id` a guest's.
@@ -86,6 +87,12 @@ def _compound(word: str) -> tuple[str, ...]:
             ):
                 return (known[first], *parts)
     return ()
+
+
+def _inflected(word: str) -> tuple[str, ...]:
+    """A known word with an ending, as in "hotelu" and "recenziei". A short one would turn up by chance."""
+    stems = (word[:-ending] for ending in (1, 2) if len(word) - ending >= _SHORTEST_STEM)
+    return next(((_header_words()[stem],) for stem in stems if stem in _header_words()), ())
 
 
 def header_meanings(header: str) -> frozenset[str]:
@@ -146,8 +153,9 @@ def is_a(meaning: str, cell: str) -> bool:
     return len(cell) < 40 and _section("cells").get(fold(cell).replace(" ", "")) == meaning
 
 
-def names_lodging(text: str) -> bool:
-    return _label("lodgings", text) is not None
+def lodging(text: str) -> str | None:
+    """Whether a word of the text names a `house` or a `unit`."""
+    return _label("lodgings", text)
 
 
 def distinctive_words(hotel_name: str) -> set[str]:
