@@ -36,7 +36,8 @@ def main() -> None:
 
 def report(corpus: Corpus, parts: tuple[str, ...]) -> None:
     print("| Stage | Ours | Peer | Ratio | Quality |\n|---|---|---|---|---|")
-    rows = [] if postgres.exists(corpus.home) else [show(nights.first(corpus))]
+    needs_release = set(parts) != {"matching"} and not postgres.exists(corpus.home)
+    rows = [show(nights.first(corpus))] if needs_release else []
     for part in parts:
         rows += map(show, importlib.import_module(f"benchmarks.{part}").comparisons(corpus))
     if {"text", "papers"} <= set(parts):
