@@ -56,7 +56,7 @@ class Relation(IntEnum):
     ONE_SAYS_MORE = 2
     """One has telling words that the other lacks, or one is an inn and the other a motel."""
     CONTRADICT = 3
-    """Each has a telling word that the other lacks, they share none, or they name sister brands."""
+    """Each has a telling word that the other lacks, they share only a kind, or they name sister brands."""
 
 
 class Likeness(NamedTuple):
@@ -66,6 +66,7 @@ class Likeness(NamedTuple):
     is_one_chain: bool
     """The titles begin with the same word."""
     share_branch: bool
+    """They are of one chain, and have a word of a branch in common."""
     is_distinctive: bool
     """They share more than a chain's or a district's name: a rare title, or a chain and its branch."""
     is_verbatim: bool
@@ -120,7 +121,7 @@ class Names:
 
         if ours == theirs:
             relation = Relation.SAME
-        elif (we_add and they_add) or shared <= minor or (ours ^ theirs) & SISTER_BRANDS:
+        elif (we_add and they_add) or shared <= KINDS or (ours ^ theirs) & SISTER_BRANDS:
             relation = Relation.CONTRADICT
         elif we_add or they_add or (only_ours & KINDS and only_theirs & KINDS):
             relation = Relation.ONE_SAYS_MORE
@@ -128,7 +129,7 @@ class Names:
             relation = Relation.SAME_TELLING_WORDS
 
         def size(some: Set[str]) -> float:
-            return sum(MINOR if word in minor else self.weights[word] for word in some)
+            return math.fsum(MINOR if word in minor else self.weights[word] for word in some)
 
         similarity = size(shared) / (math.sqrt(size(ours) * size(theirs)) or 1)
         is_one_chain = bool(a.title) and a.title[:1] == b.title[:1]

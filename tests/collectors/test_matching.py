@@ -26,6 +26,7 @@ def matched(*hotels, **verdicts):
         (hotel("a", "Hôtel São João"), hotel("b", "SAO JOAO HOTEL, Porto")),
         (hotel("a", "Heron Inn & Suites"), hotel("b", "The Heron, a Lantern Group hotel")),
         (hotel("a", "Heron Guest House"), hotel("b", "Heron Guesthouse")),
+        (hotel("a", "Hotel Porto"), hotel("b", "Porto Hotel & Spa")),
         (hotel("a", "Heron B&B"), hotel("b", "Heron Bed and Breakfast")),
         (hotel("a", "Albergo Airone"), hotel("b", "Hotel Airone")),
         (hotel("a", "Heron Inn Ribeira"), hotel("b", "Heron Inn Porto Ribeira Quay")),
@@ -56,7 +57,7 @@ def test_two_spellings_of_one_hotel_are_merged_into_the_older(ours, theirs):
     [
         (hotel("a", "Heron Airport North"), hotel("b", "Heron Airport South"), "the names differ"),
         (hotel("a", "Heron Inn", **HERE), hotel("b", "Heron Inn Express", **NEXT_DOOR), "the names differ"),
-        (hotel("a", "Hotel Porto"), hotel("b", "Porto Hostel"), "the names differ"),
+        (hotel("a", "Hotel Porto"), hotel("b", "Porto Hostel"), "one name may be that of a branch"),
         (hotel("a", "Heron Hotel"), hotel("b", "Heron Hostel"), "one name may be that of a branch"),
         (hotel("a", "Heron Inn"), hotel("b", "Heron Inn Airport"), "one name may be that of a branch"),
         (
