@@ -58,6 +58,16 @@ with signed as (
     )
 ),
 
+wordings as (
+    select
+        record_id,
+        source,
+        guest_key,
+        hotel_key,
+        unnest(array[wording_hash, body_hash]) as hash
+    from nextstay_raw.reviews
+),
+
 -- Other versions, and copies without the name or on another site. Another guest's own review is not a copy.
 found as (
     select
@@ -76,7 +86,8 @@ found as (
         copies.record_id,
         signed.has_telling_text
     from signed
-    inner join nextstay_raw.reviews as copies using (wording_hash)
+    cross join lateral (values (signed.wording_hash), (signed.body_hash)) as own (hash)
+    inner join wordings as copies on own.hash = copies.hash
     where
         signed.has_telling_text
         and (copies.source != signed.source or copies.guest_key is null and copies.hotel_key = signed.hotel_key)
@@ -87,7 +98,7 @@ select
     reviews.record_hash,
     reviews.text_hash,
     md5(reviews.source || ':review:' || reviews.hotel_key || ':' || reviews.review_key)::uuid as id_hash,
-    case when found.has_telling_text then reviews.wording_hash end as wording_hash
+    case when found.has_telling_text then array[reviews.wording_hash, reviews.body_hash] end as wordings
 from found
 inner join nextstay_raw.reviews using (record_id);
 
@@ -168,10 +179,10 @@ union
 select id_hash from erased_reviews where id_hash is not null
 union
 -- A stock phrase that others also wrote does not mark a record as the guest's.
-select wording_hash from erased_reviews
+select own.hash from erased_reviews cross join unnest(wordings) as own (hash)
 where
-    wording_hash is not null and not exists (
-        select from nextstay_raw.reviews where reviews.wording_hash = erased_reviews.wording_hash
+    own.hash is not null and not exists (
+        select from nextstay_raw.reviews where reviews.wording_hash = own.hash
     )
 union
 select record_hash from erased_bookings

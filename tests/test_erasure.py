@@ -90,7 +90,9 @@ def test_copies_go_before_any_night_has_matched_them_and_others_words_stay(home)
     )
     add_csv(home, HEADER + f'4,,H2,bo,2025-04-06,2,"{stock}"')
     add_csv(home, f'hotel,rating,text\nHarbour Inn,5,"{WORDS}"', "site")
+    add_csv(home, f'hotel,rating,title,text\nHarbour Inn,5,Lovely,"{WORDS}"', "titled")
     nextstay(home, "forget", "ada", "--yes")
+    add_csv(home, f'hotel,rating,title,text\nHarbour Inn,5,Splendid,"{WORDS}"', "titled")
     add_csv(
         home,
         HEADER

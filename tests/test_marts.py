@@ -80,6 +80,16 @@ def test_the_catalogue_lists_its_own_hotels_under_its_own_keys(home):
         start_night(home, overrides={"catalogue": "ours"})
 
 
+def test_a_shared_hotel_goes_by_the_key_of_the_source_with_the_bookings(home):
+    add_csv(home, "hotel_id,date,rating\nx,2024-03-07,4", source="site")
+    add_csv(home, "booking_id,hotel_id,guest_id,date\nb1,17,ada,2024-03-01", source="shop")
+    home.database.execute("insert into nextstay_raw.hotel_aliases values ('shop:17', 'site:x')")
+    start_night(home)
+
+    hotels = home.database.rows("select hotel_id, hotel_key from nextstay_releases.hotels")
+    assert hotels == [{"hotel_id": "site:x", "hotel_key": "17"}]
+
+
 def test_a_catalogue_that_comes_after_reviews_by_name_gives_those_hotels_its_keys(home):
     add_csv(home, "hotel,rating\nAurora,4\nOslo Inn,5")
     add_csv(home, "hotel_id,hotel,destination\nh3,Hotel Aurora,Porto\nh4,Sol,Porto")

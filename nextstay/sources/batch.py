@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from nextstay.sources.options import DateOrder
 from nextstay.sources.records import Record, Scale
 
 
@@ -17,6 +18,8 @@ class Reading:
     site: str | None = None
     """The source that the layout belongs to."""
     scale: Scale | None = None
+    dates: DateOrder | None = None
+    """The order of a date's parts, if it was given or some date showed it."""
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     needs_catalogue: bool = False

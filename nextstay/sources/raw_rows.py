@@ -19,7 +19,7 @@ COLUMNS = {
     "reviews": (
         *("review_key", "hotel_key", "guest_key", "booking_key", "reviewed_on", "rating", "scale_low"),
         *("scale_high", "criteria", "trip_type", "is_stub", "title", "text", "liked", "disliked"),
-        *("text_hash", "wording_hash"),
+        *("text_hash", "wording_hash", "body_hash"),
     )
 }
 TEXTS = slice(COLUMNS["reviews"].index("title"), COLUMNS["reviews"].index("text_hash"))
@@ -74,7 +74,7 @@ def traces(source: str, row: RawRow) -> list[str | None]:
     unsigned = {} if named.get("guest_key") else named
     keys[f"{source}:review:{named.get('hotel_key')}:"] = unsigned.get("review_key")
     ids = [digest((prefix + key).encode()) for prefix, key in keys.items() if key]
-    return [record_hash, unsigned.get("wording_hash"), *ids]
+    return [record_hash, unsigned.get("wording_hash"), unsigned.get("body_hash"), *ids]
 
 
 def _review_row(review: Review) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
@@ -83,6 +83,9 @@ def _review_row(review: Review) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
     joined = "\x1f".join([text or "" for text in texts]).encode()
     text_hash = digest(joined) if any(texts) else None
     wording_hash = _wording_hash(joined)
+    # One site prints a review's title, and another does not.
+    body = joined.partition(b"\x1f")[2] if review.title else b""
+    body_hash = _wording_hash(body) if len(body.strip(b"\x1f")) >= TELLING_TEXT_BYTES else None
     low, high = (float(review.scale.low), float(review.scale.high)) if review.scale else (None, None)
     rating = None if review.rating is None else float(review.rating)
     criteria = _as_json(tuple(review.criteria.items())) if review.criteria else None
@@ -91,7 +94,7 @@ def _review_row(review: Review) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
     rest = (high, criteria, review.trip_type, review.is_stub)
     # The scale's low end is left out: a longer export of the same reviews may reveal a lower one.
     identity = (*keys, day, rating, *rest, wording_hash or text_hash, *map(bool, texts))
-    return (*keys, day, rating, low, *rest, *texts, text_hash, wording_hash), identity
+    return (*keys, day, rating, low, *rest, *texts, text_hash, wording_hash, body_hash), identity
 
 
 @lru_cache(maxsize=16_384)

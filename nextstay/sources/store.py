@@ -10,9 +10,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.csv
 from psycopg2.extensions import connection, cursor
-from psycopg2.extras import execute_batch
 from psycopg2.sql import SQL as Template
-from psycopg2.sql import Identifier
+from psycopg2.sql import Identifier, Literal
 
 from nextstay.database import Lock, Queries
 from nextstay.sources.directory import HotelDirectory
@@ -25,6 +24,13 @@ from nextstay.sources.values.text import storable
 SQL = Queries(__file__)
 _CHUNK_ROWS = 5_000
 _CHUNK_CHARS = 10_000_000
+
+_SUBJECTS = {
+    "hotels": "hotel_key",
+    "guests": "guest_key",
+    "bookings": "coalesce(booking_key, guest_key || ' ' || hotel_key || ' ' || stayed_on, record_hash::text)",
+}
+"""What a record is a version of. A review is not here: one that was seen before never wins again."""
 
 Chunk = dict[str, dict[str, tuple[Any, ...]]]
 """Rows by table and hash."""
@@ -56,10 +62,13 @@ def store(
     origin: str,
     batches: Iterable[Iterable[Record]],
     watch: Callable[[Record], None] = lambda _: None,
+    *,
+    is_current: bool = False,
 ) -> Load:
     """Add the records that are new. A batch is one file, page or reply. The caller commits.
 
-    `watch` sees each record once it has been screened.
+    `watch` sees each record once it has been screened. Known hotels, guests and bookings become the newest
+    versions again, unless the load could be an old file: it has nothing new, and `is_current` is not set.
     """
     with session.cursor() as statements, ThreadPoolExecutor(1) as writer:
         take_turn(statements)
@@ -72,18 +81,19 @@ def store(
         rows = (row for batch in batches for row in raw_rows(source, _watched(screened(batch), watch)))
         if tombstones:
             rows = (row for row in rows if tombstones.isdisjoint(traces(source, row)))
-        hotel_hashes: list[str] = []
+        statements.execute(SQL["start_offers"])
+        tables: set[str] = set()
         # Postgres takes in one chunk while the next is being read.
         writing: Future[None] | None = None
         for chunk in _chunks(rows, load):
-            hotel_hashes += chunk["hotels"]
+            tables.update(chunk)
             if writing:
                 writing.result()
             writing = writer.submit(_write, statements, source, load, chunk)
         if writing:
             writing.result()
-        if load.added:
-            execute_batch(statements, SQL["renew_hotel"], [{"hash": known} for known in hotel_hashes])
+        for table in sorted(tables & _SUBJECTS.keys()) if load.added or is_current else ():
+            _renew(statements, source, table)
         statements.execute(SQL["finish_load"], vars(load))
     return load
 
@@ -98,6 +108,8 @@ def _chunks(rows: Iterable[RawRow], load: Load) -> Iterator[Chunk]:
     chunk: Chunk = defaultdict(dict)
     chars = 0
     for table, record_hash, values in rows:
+        if table in _SUBJECTS:
+            chunk[table].pop(record_hash, None)  # its later turn counts
         chunk[table].setdefault(record_hash, values)
         load.read += 1
         if table == "reviews":
@@ -113,7 +125,10 @@ def _chunks(rows: Iterable[RawRow], load: Load) -> Iterator[Chunk]:
 def _write(statements: cursor, source: str, load: Load, chunk: Chunk) -> None:
     for table, rows in chunk.items():
         name = Identifier("nextstay_raw", table)
-        statements.execute(Template(SQL["known_hashes"]).format(table=name), {"hash_list": ",".join(rows)})
+        offered = {"hash_list": ",".join(rows)}
+        if table in _SUBJECTS:
+            statements.execute(SQL["offer"], offered)
+        statements.execute(Template(SQL["known_hashes"]).format(table=name), offered)
         known = {record_hash for (record_hash,) in statements}
         new = [(key, load.load_id, source, *values) for key, values in rows.items() if key not in known]
         if not new:
@@ -126,3 +141,12 @@ def _write(statements: cursor, source: str, load: Load, chunk: Chunk) -> None:
         statements.copy_expert(copy, csv, size=len(csv.getbuffer()))
         if table != "rejects":
             load.added += len(new)
+
+
+def _renew(statements: cursor, source: str, table: str) -> None:
+    renew = Template(SQL["renew"]).format(
+        table=Identifier("nextstay_raw", table),
+        table_name=Literal(f"nextstay_raw.{table}"),
+        subject_of_record=Template(_SUBJECTS[table]),
+    )
+    statements.execute(renew, {"source": source})

@@ -23,19 +23,55 @@ where (
 -- name: copy
 copy {table} ({columns}) from stdin (format csv, header, encoding 'utf8');
 
--- name: renew_hotel
--- A price that goes back to an earlier one gives a record that is known already, yet is now the newest.
-update nextstay_raw.hotels as renewed
-set record_id = default
-where
-    renewed.record_hash = %(hash)s
-    and exists (
-        select from nextstay_raw.hotels as later
-        where
-            later.source = renewed.source
-            and later.hotel_key = renewed.hotel_key
-            and later.record_id > renewed.record_id
-    );
+-- name: start_offers
+drop table if exists pg_temp.offers;
+create temporary table offers (turn bigint generated always as identity, record_hash uuid) on commit drop;
+
+-- name: offer
+insert into offers (record_hash) select unnest(string_to_array(%(hash_list)s, ',')::uuid[]);
+
+-- name: renew
+-- A price or a status that goes back to an earlier one gives a record that is known already, yet is now the newest.
+analyze offers;
+
+with offered as (
+    select
+        record_hash,
+        max(turn) as turn
+    from offers
+    group by record_hash
+),
+
+versions as (
+    select
+        record_id,
+        offered.turn,
+        {subject_of_record} as subject
+    from {table}
+    left join offered using (record_hash)
+    where source = %(source)s
+),
+
+outdated as (
+    select subject from versions
+    group by subject
+    having
+        array_agg(record_id order by turn nulls first, record_id) != array_agg(record_id order by record_id)
+),
+
+renewals as (
+    select
+        record_id,
+        nextval(pg_get_serial_sequence({table_name}, 'record_id')) as newest_id
+    from versions
+    where turn is not null and subject in (select outdated.subject from outdated)
+    order by turn
+)
+
+update {table} as renewed
+set record_id = renewals.newest_id
+from renewals
+where renewed.record_id = renewals.record_id;
 
 -- name: named_hotels
 select

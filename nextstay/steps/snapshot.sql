@@ -18,6 +18,12 @@ with rated as (
     group by hotel_id
 ),
 
+booked as (
+    select distinct source from nextstay_marts.stays
+    where is_booked and booked_on is not null
+),
+
+-- A hotel that several sources know goes by the key of the user's own: the one with the bookings.
 keys as (
     select distinct on (hotel_id)
         hotel_id,
@@ -25,7 +31,8 @@ keys as (
         coalesce(source = {catalogue}, true) as is_listed
     from nextstay_marts.hotel_ids
     order by
-        hotel_id asc, source = {catalogue} desc, source = split_part(hotel_id, ':', 1) desc, is_keyed_by_name asc,
+        hotel_id asc, source = {catalogue} desc, source in (select booked.source from booked) desc,
+        source = 'own' desc, source = split_part(hotel_id, ':', 1) desc, is_keyed_by_name asc,
         given_hotel_id = hotel_id desc, given_hotel_id asc
 )
 

@@ -80,6 +80,14 @@ def test_a_file_whose_ids_start_again_does_not_replace_earlier_reviews(collect, 
     assert nightly.texts() == ["april"]
 
 
+def test_a_file_whose_ids_mean_other_hotels_renames_none(collect, nightly, tmp_path):
+    for name in ("Heron Inn", "Alpenhof"):
+        (tmp_path / f"{name}.csv").write_text(f"hotel_id,hotel\n1,{name}\n")
+        load = collect()
+    assert "mean other hotels" in load["message"] and "nextstay.toml" in load["message"]
+    assert nightly.rows("select hotel_name from nextstay_raw.hotels") == [{"hotel_name": "Heron Inn"}]
+
+
 def test_a_source_that_was_removed_is_collected_afresh(collect, nightly, tmp_path):
     export(tmp_path / "march.csv", 5)
     collect()

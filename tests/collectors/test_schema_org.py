@@ -91,6 +91,12 @@ def test_a_review_of_one_aspect_has_no_overall_rating():
     assert (review.rating, review.scale, review.criteria) == (None, Scale(1, 5), {"location": 2})
 
 
+@pytest.mark.parametrize(("marks", "best"), [((9, 8, 4), 10), ((4, 5, 3), 5), ((4, 5, 9), 5)])
+def test_ratings_that_give_no_best_are_out_of_five_unless_the_page_shows_otherwise(marks, best):
+    reviews = read(json_ld(inn(*({"reviewRating": {"ratingValue": mark}} for mark in marks))), Review)
+    assert {review.scale for review in reviews} == {Scale(1, best)}
+
+
 def test_a_name_or_a_shared_address_is_not_a_guest():
     authors = [
         "Noor",

@@ -58,6 +58,31 @@ def test_a_row_that_appears_at_or_behind_the_cursor_is_not_lost(collect, nightly
     assert nightly.texts() == ["Stay 1", "Stay 2"]
 
 
+def test_a_booking_that_returns_to_an_earlier_status_has_that_status(collect, nightly, theirs):
+    write(theirs, 1, 5, "01 12:00")
+    query = "select id as booking_id, 'h1' as hotel_id, 'g1' as guest_id, body as status from feedback"
+    for status in ("confirmed", "cancelled", "confirmed"):
+        theirs.execute("update feedback set body = %(status)s", status=status)
+        collect(query=query)
+    newest = nightly.rows("select status from nextstay_raw.bookings order by record_id desc")[0]
+    assert newest == {"status": "confirmed"}
+
+
+def test_later_dates_are_read_in_the_order_of_the_first(collect, nightly, theirs):
+    query = "select id, 'Heron Inn' as hotel, rating, to_char(changed_at, 'DD/MM/YYYY') as date from feedback"
+    write(theirs, 1, 5, "25 12:00")
+    collect(query=query)
+    theirs.execute("delete from feedback")
+    write(theirs, 2, 4, "02 12:00")
+    assert collect(query=query)["status"] == "ok"
+    days = nightly.rows("select reviewed_on::text as day from nextstay_raw.reviews order by record_id")
+    assert days == [{"day": "2024-03-25"}, {"day": "2024-03-02"}]
+
+
+def test_a_repeated_column_is_named(collect, theirs):
+    assert "two columns named id" in collect(query="select * from feedback, feedback as other")["message"]
+
+
 def test_a_table_that_was_emptied_is_reported(collect, nightly, theirs):
     write(theirs, 1, 5, "05 12:00")
     collect(cursor="review_id")

@@ -95,6 +95,16 @@ def test_a_price_that_returns_is_the_newest(home, add):
     assert column(home, "price", "hotels where hotel_key = 'h1'") == [120, 100]
 
 
+def test_a_booking_that_is_confirmed_again_is_the_newest_but_an_old_file_changes_nothing(home, add):
+    header = "booking_id,hotel_id,guest_id,status\n"
+    add(header + "b1,h1,g1,confirmed\n")
+    add(header + "b1,h1,g1,cancelled\n")
+    add(header + "b1,h1,g1,confirmed\n")
+    assert column(home, "status", "bookings") == ["confirmed", "cancelled"]
+    add(header + "b1,h1,g1,confirmed\nb2,h1,g2,confirmed\n")
+    assert column(home, "status", "bookings where booking_key = 'b1'") == ["cancelled", "confirmed"]
+
+
 def test_ids_that_mean_other_hotels_are_refused_but_one_renaming_is_not(add):
     add("hotel_id,hotel\n1,Hotel Aurora\n2,Mariner Inn\n3,Casa Verde\n")
     others = "hotel_id,hotel\n1,Hotel Sol\n2,Alpine Inn\n"
@@ -178,3 +188,10 @@ def test_a_few_low_ratings_after_ratings_out_of_ten_are_not_taken_for_stars(home
     add(bad_day, scale=Scale(1, 10))
     add("hotel,rating\nBoreal,4\nBoreal,5")
     assert column(home, "scale_high", "reviews") == [10, 10, 10, 10, 5, 5]
+
+
+def test_files_of_one_load_are_held_to_one_scale_too(home, write):
+    write("hotel,rating\nAurora,4\nAurora,5", "months/march.csv")
+    folder = write("hotel,rating\nAurora,9\nAurora,7", "months/april.csv").parent
+    with closing(home.database.connect()) as session, pytest.raises(Unreadable, match="--scale 1-10"):
+        add_paths(session, [folder], Options())

@@ -6,7 +6,7 @@ models:
   - name: int_reviews__copies
     description: >
       One row per review that repeats another: an anonymous one with the same hotel, day, wording and stars,
-      or a long text that another site also carries.
+      or a long text that another site also carries, with or without its title.
   - name: int_bookings__latest
     description: One row per booking, as it was last reported.
   - name: int_bookings__reviewed

@@ -68,6 +68,18 @@ unit_tests:
     expect:
       rows: [{review_id: anonymous}, {review_id: syndicated}, {review_id: short_in_next_edition}]
 
+  - name: a_copy_may_lack_the_title
+    model: int_reviews__copies
+    given:
+      - input: ref('int_reviews__latest')
+        format: csv
+        rows: |
+          review_id,first_record_id,load_id,source,hotel_id,is_unidentified,has_telling_text,wording_hash,body_hash
+          titled,1,1,a,a:1,true,true,00000000000000000000000000000001,00000000000000000000000000000002
+          untitled,2,2,b,a:1,true,true,00000000000000000000000000000002,
+    expect:
+      rows: [{review_id: untitled}]
+
   - name: a_review_is_of_the_booking_it_names_or_else_the_last_before_it
     model: int_bookings__reviewed
     given:

@@ -1,5 +1,9 @@
-with reviews as (
-    select * from {{ ref('int_reviews__latest') }}
+with reviews as not materialized (
+    select
+        *,
+        -- A named guest's copy is kept, since it teaches more; else the one that came first.
+        array[(guest_id is null)::integer, is_unidentified::integer, first_record_id] as precedence
+    from {{ ref('int_reviews__latest') }}
     where wording_hash is not null
 ),
 
@@ -9,15 +13,12 @@ repeated as (
         wording_hash
     from reviews
     group by hotel_id, wording_hash
-    having count(*) > 1
+    having count(*) > 1 and bool_or(is_unidentified)
 ),
 
 candidates as (
     select
         reviews.*,
-        -- A named guest's copy is kept, since it teaches more; else the one that came first.
-        row_number() over (order by reviews.guest_id is null, reviews.is_unidentified, reviews.first_record_id)
-            as precedence,
         -- Short texts in one load are different people's, and pair off with those of another load.
         case
             when reviews.has_telling_text then 1
@@ -30,19 +31,36 @@ candidates as (
     inner join repeated using (hotel_id, wording_hash)
 ),
 
-compared as (
+within_sources as (
     select
         review_id,
-        source,
-        is_unidentified,
-        has_telling_text,
-        first_value(source) over (partition by hotel_id, wording_hash order by precedence) as first_source,
-        row_number() over (
+        is_unidentified and row_number() over (
             partition by hotel_id, wording_hash, source, reviewed_on, round(rating), occurrence
             order by precedence
-        ) > 1 as is_repeated
+        ) > 1 as is_copy
     from candidates
+),
+
+shared_hotels as (
+    select hotel_id from reviews
+    group by hotel_id
+    having min(source) != max(source)
+),
+
+across_sources as (
+    select
+        reviews.review_id,
+        reviews.source != first_value(reviews.source) over (
+            partition by hotel_id, wordings.hash order by reviews.precedence
+        ) as is_copy
+    from reviews
+    inner join shared_hotels using (hotel_id)
+    cross join lateral (values (reviews.wording_hash), (reviews.body_hash)) as wordings (hash)
+    where reviews.has_telling_text and wordings.hash is not null
 )
 
-select review_id from compared
-where (is_unidentified and is_repeated) or (has_telling_text and source != first_source)
+select review_id from within_sources
+where is_copy
+union
+select review_id from across_sources
+where is_copy

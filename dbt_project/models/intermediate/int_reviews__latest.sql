@@ -96,6 +96,7 @@ select
     records.is_stub,
     records.text_hash,
     records.wording_hash,
+    records.body_hash,
     -- Strangers do write "Great hotel" alike. Only a longer text shows that two reviews are one.
     records.text_bytes >= {{ var('telling_text_bytes') }} as has_telling_text,
     coalesce(records.given_review_id, records.booking_id, records.guest_id) is null as is_unidentified

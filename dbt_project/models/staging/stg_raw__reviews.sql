@@ -20,6 +20,7 @@ select
     is_stub,
     text_hash,
     wording_hash,
+    body_hash,
     coalesce(octet_length(title), 0) + coalesce(octet_length(text), 0)
     + coalesce(octet_length(liked), 0) + coalesce(octet_length(disliked), 0) as text_bytes
 from reviews

@@ -14,7 +14,7 @@ from psycopg2.extras import Json
 from nextstay.database import Database, Queries
 from nextstay.settings.collectors import Collector
 from nextstay.sources.directory import HotelDirectory
-from nextstay.sources.records import Record
+from nextstay.sources.records import Record, Unreadable
 from nextstay.sources.store import Load, hotel_directory, store
 
 SQL = Queries(__file__)
@@ -37,6 +37,12 @@ class SourceFault(Exception):
 
 class Unfinished(Exception):
     """The collector has had its `max_minutes` or `max_pages`."""
+
+
+def for_a_collector(refusal: Unreadable) -> str:
+    """A refusal advises the options of `nextstay add`."""
+    hint = " For a collector, write that as a setting in nextstay.toml." if " --" in str(refusal) else ""
+    return str(refusal).replace("\n", " ") + hint
 
 
 class Collection:
@@ -90,7 +96,7 @@ class Collection:
     ) -> Iterator[tuple[connection, Load]]:
         """Store the batches as one load. The block may check it, and add to `notes`, before the commit."""
         with closing(self.database.connect()) as session, session:
-            load = store(session, self.source, self.name, batches)
+            load = store(session, self.source, self.name, batches, is_current=True)
             yield session, load
             session.cursor().execute(SQL["save_notes"], self._keys | {"notes": Json(notes)})
         self.notes |= notes

@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from nextstay.settings.collectors import FolderCollector
-from nextstay.sources.adding import refuse_reused_ids
 from nextstay.sources.batch import Reading
-from nextstay.sources.collectors.collection import Collection, SourceFault, Unfinished
+from nextstay.sources.collectors.collection import Collection, SourceFault, Unfinished, for_a_collector
 from nextstay.sources.files import is_hidden
+from nextstay.sources.guards import Guards
 from nextstay.sources.reading import NOT_DATA, read
 from nextstay.sources.records import Unreadable
 from nextstay.sources.values.text import storable
@@ -32,18 +33,24 @@ def collect(settings: FolderCollector, collection: Collection) -> int:
             continue
         if time.monotonic() > collection.deadline:
             raise Unfinished
-        notes: dict[str, Any] = {}
-        readings = read(file, settings.options(), collection.directory())
         try:
-            with collection.saving(_on_known_scales(readings, collection.notes, notes), notes) as (
-                session,
-                load,
-            ):
-                refuse_reused_ids(session, file, collection.source, load.load_id)
-                notes[subject] = {"version": version, "records": load.read}
+            _add(file, settings, collection, subject, version)
         except Unreadable as refusal:
-            collection.faults.append(str(refusal))
+            collection.faults.append(for_a_collector(refusal))
     return sum(collection.notes[subject]["records"] for subject in subjects if subject in collection.notes)
+
+
+def _add(
+    file: Path, settings: FolderCollector, collection: Collection, subject: str, version: list[int]
+) -> None:
+    options = settings.options()
+    with closing(collection.database.connect()) as session:
+        guards = Guards(session, options)
+    notes: dict[str, Any] = {}
+    readings = _on_known_scales(read(file, options, collection.directory()), collection.notes, notes)
+    with collection.saving(guards.watch(readings, collection.source), notes) as (session, load):
+        guards.check(session, file, collection.source, load)
+        notes[subject] = {"version": version, "records": load.read}
 
 
 def _data_files(folder: Path) -> Iterator[Path]:

@@ -51,6 +51,7 @@ class ReviewPage:
             (self._address(a), a.text("name")) for a in (review.thing("author") for review in self.reviews)
         }
         self.names_at = Counter(address for address, _ in named)
+        self.usual_best = _usual_best(self.reviews)
         self.reviews_at = Counter(map(self._address, self.reviews))
 
     def records(self) -> Iterator[Record]:
@@ -73,7 +74,7 @@ class ReviewPage:
                 yield review
 
     def _review(self, thing: Thing) -> Review:
-        rating, scale, criteria = _ratings(thing)
+        rating, scale, criteria = _ratings(thing, self.usual_best)
         day = thing.text("datePublished", "dateCreated")
         address = self._address(thing)
         has_own_address = address and self.reviews_at[address] == 1
@@ -167,7 +168,17 @@ def _hotel(thing: Thing, key: str, place: str) -> Record:
     )
 
 
-def _ratings(review: Thing) -> tuple[float | None, Scale | None, dict[str, float]]:
+def _usual_best(reviews: list[Thing]) -> float:
+    """schema.org assumes 5 where a rating gives no best, but sites that mark out of 10 leave it out too."""
+    given = [review.thing("reviewRating") for review in reviews]
+    marks = [
+        parse_number(each.text("ratingValue") or "") or 0 for each in given if not each.text("bestRating")
+    ]
+    above = sum(5 < mark <= 10 for mark in marks)
+    return 10 if above > max(1, len(marks) / 3) else 5
+
+
+def _ratings(review: Thing, usual_best: float) -> tuple[float | None, Scale | None, dict[str, float]]:
     """The overall rating, its scale, and the ratings of single aspects on that scale."""
     given: dict[str | None, tuple[float, Scale]] = {}
     for value in review.values("reviewRating"):
@@ -175,7 +186,9 @@ def _ratings(review: Thing) -> tuple[float | None, Scale | None, dict[str, float
         if score := rating.text("ratingValue"):
             number, out_of = parse_rating(score)
             worst, best = (rating.text(bound) for bound in ("worstRating", "bestRating"))
-            scale = Scale(parse_rating(worst or "1").value, parse_rating(best).value if best else out_of or 5)
+            scale = Scale(
+                parse_rating(worst or "1").value, parse_rating(best).value if best else out_of or usual_best
+            )
             if scale.low >= scale.high:
                 raise BadRecord("worstRating is not below bestRating")
             aspect = rating.text("reviewAspect") or review.text("reviewAspect")

@@ -1,5 +1,6 @@
 """A query on the user's own database. It runs in a transaction that is never committed."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +11,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchModuleError, OperationalError, ProgrammingError
 
 from nextstay.settings.collectors import SqlCollector
-from nextstay.sources.collectors.collection import Collection, SourceFault
+from nextstay.sources.collectors.collection import Collection, SourceFault, for_a_collector
 from nextstay.sources.options import CRITERION, FIELDS, Options
 from nextstay.sources.records import Scale, Unreadable
 from nextstay.sources.tables import read_mappings
@@ -43,14 +44,16 @@ def collect(settings: SqlCollector, collection: Collection) -> int:
                 rows = rows.where((cursor >= _untyped(note["since"])) | cursor.is_(None))
             rows = rows.order_by(cursor)
         result = connection.execute(rows, execution_options={"yield_per": 5_000})
-        headers = set(result.keys())
+        headers = Counter(result.keys())
+        if repeated := [header for header, count in headers.items() if count > 1]:
+            raise SourceFault(f"the query gives two columns named {repeated[0]}; select one, or rename it")
         try:
             options = _pinned(settings.options(), note)
             reading = read_mappings(
                 collection.name, map(dict, result.mappings()), options, collection.directory()
             )
         except Unreadable as refusal:
-            raise SourceFault(str(refusal)) from None
+            raise SourceFault(for_a_collector(refusal)) from None
     notes: dict[str, Any] = {}
     with collection.saving([reading], notes):
         columns = {
@@ -60,6 +63,7 @@ def collect(settings: SqlCollector, collection: Collection) -> int:
         }
         understood = {
             "scale": reading.scale or note.get("scale"),
+            "dates": reading.dates or note.get("dates"),
             "columns": note.get("columns", {}) | columns,
         }
         notes["query"] = position | understood
@@ -69,7 +73,8 @@ def collect(settings: SqlCollector, collection: Collection) -> int:
 def _pinned(options: Options, note: dict[str, Any]) -> Options:
     """A night's few rows say too little about themselves, so they are read as the earlier ones were."""
     scale = options.scale or (Scale(*note["scale"]) if note.get("scale") else None)
-    return replace(options, scale=scale, columns=note.get("columns", {}) | options.columns)
+    columns = note.get("columns", {}) | options.columns
+    return replace(options, scale=scale, dates=options.dates or note.get("dates"), columns=columns)
 
 
 def _storable(newest: Any) -> int | str | None:

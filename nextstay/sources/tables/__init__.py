@@ -30,6 +30,7 @@ def read_table(name: str, rows: Iterable[Row], options: Options, directory: Hote
         f"a table of {columns.kind}",
         records,
         scale=conventions.scale,
+        dates=conventions.dates,
         columns={field: " or ".join(headers) for field, headers in columns.headers.items()},
         notes=[f"{name}: {note}" for note in (*columns.notes, *conventions.notes)],
         needs_catalogue=columns.kind in ("reviews", "bookings") and "hotel_id" not in columns.headers,

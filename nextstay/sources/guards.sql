@@ -39,8 +39,7 @@ from ids;
 select
     scale_low,
     scale_high,
-    count(*) as ratings,
-    bool_or(load_id = %(load_id)s) as is_in_load
+    count(*) as ratings
 from nextstay_raw.reviews
 where
     source = %(source)s and rating is not null and hotel_key in (
