@@ -26,10 +26,14 @@ _READING_PARAMETERS = (
         help="Files of one source share ids. Default: the layout's site, else own.",
     ),
     click.option("--hotel", metavar="NAME", help="The hotel, for rows that name none."),
+    click.option("--hotel-per-file", is_flag=True, help="Each file or sheet is named after its hotel."),
     click.option("--destination", metavar="NAME", help="The destination, for hotels that have none."),
     click.option("--scale", metavar="1-10", help="The worst and the best rating."),
     click.option(
         "--dates", type=click.Choice(["day-first", "month-first", "year-first"]), help="How to read 01/02/24."
+    ),
+    click.option(
+        "--cancelled", metavar="CODE", multiple=True, help="A status that means no stay. Repeatable."
     ),
     click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1250, if it is misread."),
     click.option(

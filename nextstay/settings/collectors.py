@@ -1,6 +1,7 @@
 """The [collectors.NAME] tables."""
 
 import re
+from dataclasses import fields
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
@@ -47,10 +48,13 @@ class TableCollector(Collector):
     scale: str | None = None
     dates: DateOrder | None = None
     columns: dict[str, str] = Field(default_factory=dict)
+    cancelled: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = Field(default_factory=list)
 
     def options(self) -> Options:
         scale = parse_scale(self.scale) if self.scale else None
-        return Options(self.source, self.hotel, self.destination, scale, self.dates, columns=self.columns)
+        return Options(
+            scale=scale, **self.model_dump(include={field.name for field in fields(Options)} - {"scale"})
+        )
 
     @model_validator(mode="after")
     def _has_sound_options(self) -> Self:
@@ -61,6 +65,7 @@ class TableCollector(Collector):
 class FolderCollector(TableCollector):
     kind: Literal["folder"]
     path: str
+    hotel_per_file: bool = False
     settle_seconds: float = Field(60, ge=0)
     """A file that changed more lately than this may still be being written."""
 

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -29,12 +29,17 @@ class Options:
     encoding: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     """A header for each field. An empty header leaves the field unread."""
+    cancelled: Sequence[str] = ()
+    """Statuses that mean no stay, besides those that say so in words."""
+    hotel_per_file: bool = False
 
     def __post_init__(self) -> None:
         if self.source is not None:
             check_source_name(self.source)
         if self.hotel is not None and not self.hotel.strip():
             raise ValueError("The hotel's name is empty.")
+        if self.hotel and self.hotel_per_file:
+            raise ValueError("Name one hotel, or take each file's name, but not both.")
         for name in self.columns:
             if name not in FIELDS and not re.fullmatch(rf"{CRITERION}\s*\w.*", name):
                 raise ValueError(f"There is no field {name!r}. Use {', '.join(FIELDS)} or {CRITERION}NAME.")

@@ -91,7 +91,8 @@ def _readings(
         if wang_text.fits(file.base_name, opening):
             yield _placed(wang_text.read(file.name, text), options)
         elif re.match(r'\s*(\{\s*["}]|\[\s*[][{])', opening) or re.search(r"\.(nd)?jsonl?\b", file.base_name):
-            yield _read_rows(file.name, read_json(file.name, text), options, directory)
+            for name, rows in read_json(file.name, text):
+                yield _read_rows(name, rows, options, directory)
         elif opening.count("\ufffd") + opening.count("\0") > len(opening) / 4:
             yield NothingRecognised(f"{file.name}: it is not text. Add CSV, xlsx, JSON or Parquet files.")
         else:

@@ -18,6 +18,7 @@ _SHOWN_NOTES = 12
 class Summary:
     reviews: int = 0
     bookings: int = 0
+    statuses: Counter[str] = field(default_factory=Counter)
     hotels: set[str] = field(default_factory=set)
     guests: set[str] = field(default_factory=set)
     rejects: Counter[str] = field(default_factory=Counter)
@@ -46,6 +47,8 @@ class Summary:
                 self.days.add(record.reviewed_on)
         elif isinstance(record, Booking):
             self.bookings += 1
+            if record.status:
+                self.statuses[record.status] += 1
             if record.stayed_on:
                 self.days.add(record.stayed_on)
         elif isinstance(record, Reject):
@@ -108,6 +111,9 @@ class Summary:
             yield f"Ratings on a scale of {self.scale}, with a mean of {self.mean_rating:.3f}"
         if self.days:
             yield f"From {min(self.days)} to {max(self.days)}"
+        if self.statuses:
+            statuses = (f"{count:,} {status}" for status, count in self.statuses.most_common(_SHOWN_NOTES))
+            yield f"Bookings are stays unless cancelled: {', '.join(statuses)}"
         for reason, count in self.rejects.most_common(_SHOWN_NOTES):
             yield f"Set aside {counted(count, 'record')}: {reason} (first: {self.first_places[reason]})"
         yield from list(self.notes)[:_SHOWN_NOTES]

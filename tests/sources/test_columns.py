@@ -202,6 +202,9 @@ def test_columns_are_recognised_from_headers_and_values(understand, export):
         ("hotel,city,score,review\nAurora,Porto,8.4,Very good\nSol,Leeds,9.1,Superb\n", "hotels"),
         ("hotel,city,number of bookings\nAurora,Porto,310\nSol,Leeds,275\n", "hotels"),
         ("guest_id,name,company_name\n1,Ana,Acme\n2,Ben,Acme\n", "guests"),
+        ("hotel_id,city,stars,Opening date\n1,Porto,4,2011-03-01\n2,Leeds,5,2015-04-01\n", "hotels"),
+        ("Hotel,Average rating,Reviews\nAurora,7.3,3\nSol,7.8,4\n", "hotels"),
+        ("hotel,guest_id,Cleanliness,Staff\nAurora,g1,4,5\nAurora,g2,2,3\n", "reviews"),
         ("hotel_id,hotel\n1,Aurora\n2,Mariner\n", "hotels"),
         ("id,name,country,age\n1,Ana,Peru,31\n2,Ben,Chad,45\n", "guests"),
         ("guest_id,guest_country\n1,Peru\n2,Chad\n", "guests"),
@@ -234,6 +237,7 @@ def test_a_catalogues_stars_are_its_hotels_class(understand):
         ("hotel,rating\nAurora,2\nAurora,3\nAurora,4\nAurora,7\n", "--scale 1-5 or --scale 1-10"),
         ("hotel,date,rating\nAurora,24/01/05,4\nAurora,24/02/11,5\n", "--dates year-first"),
         ("hotel,rating\nAurora,0\nAurora,1\n", "--scale 0-1"),
+        ("hotel,guest_id,City\nAurora,g1,Lima\nAurora,g2,Oslo\n", "--column destination= for the first"),
         ("sku,quantity\nA1,3\n", "--column rating=HEADER"),
     ],
 )

@@ -91,6 +91,7 @@ SAVINGS = {
     "columns.json": json.dumps(
         {key: dict(enumerate(item[key] for item in OBJECTS)) for key in HEADER}, default=str
     ),
+    "index.json": json.dumps(dict(enumerate(OBJECTS)), default=str),
     "book.xlsx": saved(workbook),
     "table.parquet": saved(lambda stream: pyarrow.parquet.write_table(pa.Table.from_pylist(OBJECTS), stream)),
     "table.csv.gz": gzip.compress(PLAIN.encode()),
@@ -129,6 +130,27 @@ def test_reviews_nested_in_their_hotels_are_rows(understand):
         "8",
     )
     assert (first.rating, first.criteria) == (4, {"service": 2})
+
+
+def test_an_object_may_hold_a_list_for_each_table(understand):
+    dump = {
+        "hotels": [{"id": 7, "name": "Aurora", "city": "Porto"}],
+        "bookings": [{"hotel_id": 7, "guest_id": "g1"}],
+        "reviews": [{"hotel_id": 7, "rating": 4}],
+    }
+    found = understand(json.dumps(dump), "dump.json")
+    assert (found.hotels[0].hotel_name, len(found.bookings), len(found.reviews)) == ("Aurora", 1, 1)
+
+
+def test_a_partitions_folder_gives_its_column(understand):
+    part = saved(lambda stream: pyarrow.parquet.write_table(pa.table({"rating": [4]}), stream))
+    (review,) = understand(zipped({"hotel=Casa%20Verde/part-0.parquet": part}), "reviews.zip").reviews
+    assert review.hotel_key == "Casa Verde"
+
+
+def test_two_stray_quotes_between_tabs_do_not_swallow_the_rows_between(understand):
+    found = understand('hotel\trating\ttext\nA\t4\t"Boutique\nA\t5\tFine\nA\t3\tThe TV was 32"\n')
+    assert ([review.text for review in found.reviews], len(found.rejects)) == (["Fine", 'The TV was 32"'], 1)
 
 
 def test_an_array_longer_than_its_window_is_read_whole(understand):

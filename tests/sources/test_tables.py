@@ -146,6 +146,56 @@ def test_a_column_headed_cancelled_is_a_status(understand, cells):
     assert [booking.status for booking in found.bookings] == ["cancelled", None]
 
 
+def test_a_joined_export_keeps_the_arrival_apart_from_the_reviews_day(understand):
+    found = understand(
+        "booking_id,hotel_id,Check-in,Review date,rating\nb1,h1,2024-03-10,,\nb2,h1,2024-03-11,2024-04-11,4\n"
+    )
+    assert [str(booking.stayed_on) for booking in found.bookings] == ["2024-03-10", "2024-03-11"]
+    assert [str(review.reviewed_on) for review in found.reviews] == ["2024-04-11"]
+
+
+def test_an_arrival_is_on_the_hotels_own_day(understand):
+    (booking,) = understand("hotel,guest_id,check_in\nAurora,g1,2024-07-01T00:00:00+02:00\n").bookings
+    assert str(booking.stayed_on) == "2024-07-01"
+
+
+def test_any_column_may_say_that_a_booking_came_to_nothing(understand):
+    found = understand(
+        "hotel,guest_id,status,is_no_show,cancelled_at\n"
+        "A,g1,ok,f,\nA,g2,ok,t,\nA,g3,ok,f,2024-02-01\nA,g4,Payment failed,f,\nA,g5,Partially refunded,f,\n"
+    )
+    assert [booking.guest_key for booking in found.bookings if booking.status != "cancelled"] == ["g1", "g5"]
+
+
+def test_statuses_in_code_are_refused_until_the_user_explains_them(understand):
+    content = "hotel,guest_id,status\nA,g1,O\nA,g2,X\nA,g3,3.0\n"
+    with pytest.raises(Unreadable, match="--cancelled CODE"):
+        understand(content)
+    found = understand(content, cancelled=["x", "3"])
+    assert [booking.status for booking in found.bookings] == ["o", "cancelled", "cancelled"]
+
+
+@pytest.mark.parametrize(
+    ("statuses", "final"),
+    [(("Checked out", "Cancelled"), "checked out"), (("Cancelled", "New"), "cancelled")],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_a_bookings_rows_the_most_final_comes_last(understand, statuses, final, order):
+    rows = "".join(f"b1,h1,{status}\n" for status in statuses[::order])
+    assert understand("booking_id,hotel_id,status\n" + rows).bookings[-1].status == final
+
+
+def test_a_review_that_was_not_published_is_set_aside(understand):
+    found = understand("hotel,guest_id,rating,status\nA,g1,5,published\nA,g2,1,Deleted\nA,g3,1,spam\n")
+    assert ([review.guest_key for review in found.reviews], len(found.rejects)) == (["g1"], 2)
+    assert found.bookings == []
+
+
+def test_a_file_may_be_named_after_its_hotel(understand):
+    (review,) = understand("rating\n4\n", "St. Anne_Inn.csv", hotel_per_file=True).reviews
+    assert review.hotel_key == "St. Anne Inn"
+
+
 def test_placeholders_are_missing_values(understand):
     found = understand(
         "hotel,guest_id,rating,liked,disliked,latitude,hotel_class\n"

@@ -52,6 +52,11 @@ def _records(name: str, text: TextIO, separator: str) -> Iterator[Line]:
     while True:
         try:
             for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True):
+                # Texts hold no tabs, so lines that are each a whole row were joined by a stray quote.
+                if len(taken) > 1 < len(cells) and {str(line).count("\t") for line in taken} == {
+                    len(cells) - 1
+                }:
+                    raise csv.Error
                 yield f"{name}, line {number}", cells, None
                 number += len(taken)
                 taken.clear()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from nextstay.sources import limits
-from nextstay.sources.formats.nested import nested_rows, wrapped_rows
+from nextstay.sources.formats.nested import item_rows, nested_rows, wrapped_tables
 from nextstay.sources.formats.rows import TOO_DEEP, TOO_LONG, Row, bounded_lines
 from nextstay.sources.records import Unreadable
 
@@ -16,18 +16,18 @@ _BLOCK_CHARS = 1 << 20
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 
-def read_json(name: str, text: TextIO) -> Iterator[Row]:
+def read_json(name: str, text: TextIO) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Each table's name and rows. Only an object can hold more than one."""
     start = text.read(2 * limits.RECORD_CHARS).lstrip()
     text.seek(0)
     # Within one value, a comma would stand between two objects.
     is_lines = re.search(r"\}\s*\n\{|\n\{.*\}\s*\Z", start) or re.search(r"\.(jsonl|ndjson)\b", name.lower())
     if start.startswith("["):
-        for number, item in enumerate(_items(name, text), 1):
-            yield from nested_rows(f"{name}, item {number}", item)
+        yield name, item_rows(name, _items(name, text))
     elif is_lines:
-        yield from _lines(name, text)
+        yield name, _lines(name, text)
     else:
-        yield from wrapped_rows(name, _document(name, text))
+        yield from wrapped_tables(name, _document(name, text))
 
 
 def _lines(name: str, text: TextIO) -> Iterator[Row]:

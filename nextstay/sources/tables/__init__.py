@@ -1,6 +1,7 @@
 """Any table of reviews, bookings, hotels or guests, understood from its headers and values."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from nextstay.sources.batch import Reading
@@ -22,6 +23,8 @@ def read_table(name: str, rows: Iterable[Row], options: Options, directory: Hote
         if first := next(iter(table), None):
             raise Unreadable(f"{first.place}: {first.fault or 'it is empty'}, and no other record is sound.")
         return Reading(name, None, notes=[f"{name}: it has no rows."])
+    if options.hotel_per_file:
+        options = replace(options, hotel=table.title.replace("_", " "), hotel_per_file=False)
     columns = recognise(table, options)
     conventions = conventions_of(table, columns, options)
     records = Interpreter(columns, conventions, options, directory).records(table)

@@ -37,7 +37,7 @@ def scale_out_of(best: float) -> Scale:
 def conventions_of(table: Table, columns: Columns, options: Options) -> Conventions:
     rated = columns.headers.get("rating", [])
     criteria = [headers[0] for name, headers in columns.headers.items() if name.startswith(CRITERION)]
-    dated = [] if options.dates else columns.headers.get("date", [])
+    dated = [] if options.dates else columns.headers.get("date", []) + columns.headers.get("arrival", [])
     rating_cells: Counter[str] = Counter()
     criteria_cells: Counter[str] = Counter()
     orders: Counter[frozenset[DateOrder] | None] = Counter()

@@ -29,7 +29,7 @@ class Interpreter:
         self, columns: Columns, conventions: Conventions, options: Options, directory: HotelDirectory
     ):
         self._kind = columns.kind
-        self._stays = Stays(columns, conventions)
+        self._stays = Stays(columns, conventions, options)
         self._hotel_name = columns.hotel
         self._destination = options.destination
         self._directory = directory
@@ -52,12 +52,12 @@ class Interpreter:
                 first_cell = next(iter(row.cells.values())).strip()
                 if vocabulary.is_a("total", first_cell) and not fields.keys() & {"date", "title", *TEXTS}:
                     raise BadRecord("the row is a total")
-                yield from self._records(fields, row.place)
+                yield from self._records(fields, row)
             except BadRecord as fault:
                 yield row.rejected(str(fault), self._suspected_guest(fields))
 
-    def _records(self, fields: Fields, place: str) -> list[Record]:
-        guest_key = self._guest_key(fields)
+    def _records(self, fields: Fields, row: Row) -> list[Record]:
+        guest_key, place = self._guest_key(fields), row.place
         if self._kind == "guests":
             if not guest_key:
                 raise BadRecord("the guest has no id")
@@ -66,7 +66,7 @@ class Interpreter:
         described = tuple(map(fields.get, FIELDS_OF["hotels"]))
         hotel = None if described in self._hotel_keys else self._hotel(fields, place)
         hotel_key = hotel.hotel_key if hotel else self._hotel_keys[described]
-        stays = [] if self._kind == "hotels" else self._stays.read(hotel_key, guest_key, fields, place)
+        stays = [] if self._kind == "hotels" else self._stays.read(hotel_key, guest_key, fields, row)
         if hotel is None:
             return [*guests, *stays]
         # A row that is set aside must not leave a hotel behind.

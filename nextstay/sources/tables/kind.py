@@ -1,14 +1,14 @@
 """Whether a table's rows are reviews, bookings, hotels or guests."""
 
-from pathlib import PurePosixPath
 from typing import Literal
 
 from nextstay.sources.options import CRITERION, FIELDS, Options
 from nextstay.sources.records import NothingRecognised, Unreadable
 from nextstay.sources.tables.assignment import Assignment, column_option
 from nextstay.sources.tables.headers import is_named
+from nextstay.sources.tables.rating_columns import criteria_in
 from nextstay.sources.tables.table import listing
-from nextstay.sources.values.vocabulary import meanings
+from nextstay.sources.values.vocabulary import UNKNOWN, meanings
 
 Kind = Literal["reviews", "bookings", "hotels", "guests"]
 
@@ -54,7 +54,8 @@ def _holds_opinions(found: Assignment) -> bool:
     has_title = any(is_named(header, "title") for header in found.free()) and found.has_any(
         "hotel_id", "hotel"
     )
-    return bool(criteria) or has_title or found.has_any("rating", "review_id", "title", *TEXTS)
+    is_survey = len(criteria_in(found)) > 1 and found.has_any("guest_id", "date")
+    return bool(criteria) or has_title or is_survey or found.has_any("rating", "review_id", "title", *TEXTS)
 
 
 def _is_bookings(found: Assignment) -> bool:
@@ -93,20 +94,27 @@ def _is_catalogue(found: Assignment, options: Options) -> bool:
     # A listing puts the average into a word, under "review": Superb, Very good.
     if any(field in found and not found.evidence.passes("verdicts", found[field]) for field in TEXTS):
         return False
-    if "date" in found and not ("written" in meanings(found["date"]) and _has_hotel_traits(found)):
+    if "date" in found and not _is_hotels_date(found):
         return False
+    about = _file_meanings(found)
+    is_named_a_list = "hotel" in about and about.isdisjoint({"review", "rating", "booking", "stay"})
+    has_average = any({"average", "rating"} <= meanings(header) for header in found.table.headers)
     rated = meanings(found["rating"]) if "rating" in found else frozenset()
-    if (
-        rated & {"rating", "overall"}
-        and "stars" not in rated
-        and not found.evidence.is_fractional(found["rating"])
-    ):
+    is_guests_rating = rated & {"rating", "overall"} and "stars" not in rated
+    if is_guests_rating and not (is_named_a_list or found.evidence.is_fractional(found["rating"])):
         return False
-    is_described = _has_hotel_traits(found) or found.has_any("destination", "address")
+    is_described = _has_hotel_traits(found) or found.has_any("destination", "address") or has_average
     if found.has_any("hotel_id", "hotel"):
         hotels = found.evidence.hotels
-        return (is_described or "hotel" in _file_meanings(found)) and 10 * len(set(hotels)) > 9 * len(hotels)
+        return (is_described or "hotel" in about) and 10 * len(set(hotels)) > 9 * len(hotels)
     return is_described and bool(found.bare("name") or found.bare("title") or found.bare("id"))
+
+
+def _is_hotels_date(found: Assignment) -> bool:
+    """As the day on which it opened or was listed is, and that of a review or a stay is not."""
+    words = meanings(found["date"])
+    is_of_something_else = any(word.startswith(UNKNOWN) for word in words) and "review" not in words
+    return is_of_something_else or ("written" in words and _has_hotel_traits(found))
 
 
 def _has_hotel_traits(found: Assignment) -> bool:
@@ -114,4 +122,4 @@ def _has_hotel_traits(found: Assignment) -> bool:
 
 
 def _file_meanings(found: Assignment) -> frozenset[str]:
-    return meanings(PurePosixPath(found.table.name).name.split(".")[0])
+    return meanings(found.table.title)

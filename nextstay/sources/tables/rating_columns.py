@@ -58,10 +58,15 @@ def take_unnamed_rating(found: Assignment, headers: list[str]) -> None:
     found.give("rating", list(filter(is_likely, headers)))
 
 
-def take_criteria(found: Assignment) -> None:
-    names = {
+def criteria_in(found: Assignment) -> dict[str, str]:
+    """The criterion that each free column rates, by header."""
+    return {
         header: name for header in sorted(found.free(), key=fold) if (name := _criterion_in(found, header))
     }
+
+
+def take_criteria(found: Assignment) -> None:
+    names = criteria_in(found)
     for header, name in names.items():
         # Sites that have no score for service have one for the staff.
         is_service = name == "staff" and "service" not in names.values() and not _is_declared(header)

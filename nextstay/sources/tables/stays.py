@@ -1,13 +1,17 @@
 """The review or booking in a row."""
 
 from collections.abc import Callable
+from datetime import date
 from typing import TypeVar
 
-from nextstay.sources.options import CRITERION
+from nextstay.sources.formats.rows import Row
+from nextstay.sources.options import CRITERION, Options
 from nextstay.sources.records import CANCELLED, BadRecord, Booking, Review, Scale
 from nextstay.sources.tables.columns import Columns
 from nextstay.sources.tables.conventions import Conventions, scale_out_of
-from nextstay.sources.tables.evidence import is_day, is_rating
+from nextstay.sources.tables.evidence import is_rating
+from nextstay.sources.tables.kind import TEXTS
+from nextstay.sources.tables.statuses import Statuses
 from nextstay.sources.values import vocabulary
 from nextstay.sources.values.dates import parse_day
 from nextstay.sources.values.numbers import parse_rating
@@ -23,19 +27,17 @@ def parsed(parse: Callable[[str], Value], cell: str | None) -> Value | None:
 
 
 class Stays:
-    def __init__(self, columns: Columns, conventions: Conventions) -> None:
+    def __init__(self, columns: Columns, conventions: Conventions, options: Options) -> None:
         self._kind = columns.kind
         self._conventions = conventions
         self._criteria = [name for name in columns.headers if name.startswith(CRITERION)]
-        status = columns.headers.get("status", [""])[0]
-        self._status_is_flag = CANCELLED in vocabulary.meanings(status)
+        self._statuses = Statuses(columns.headers.get("status", ()), options.cancelled)
 
-    def read(
-        self, hotel_key: str, guest_key: str | None, fields: Fields, place: str
-    ) -> list[Review | Booking]:
+    def read(self, hotel_key: str, guest_key: str | None, fields: Fields, row: Row) -> list[Review | Booking]:
+        place, status = row.place, self._statuses.of(row.cells)
         booking_key = parsed(parse_key, fields.get("booking_id"))
-        day = parse_day(fields["date"], self._conventions.dates) if "date" in fields else None
-        status = parsed(self._status, fields.get("status"))
+        day = self._day(fields.get("date"), in_utc=self._kind == "reviews")
+        arrival = self._day(fields.get("arrival"), in_utc=False)
         trip_type = parsed(vocabulary.trip_type, fields.get("trip_type"))
         stays: list[Review | Booking] = []
         if self._kind == "reviews":
@@ -55,40 +57,31 @@ class Stays:
                 disliked=parsed(_written, fields.get("disliked")),
                 place=place,
             )
-            says_something = review.criteria or fields.keys() & {
-                "rating",
-                "title",
-                "text",
-                "liked",
-                "disliked",
-            }
+            says_something = review.criteria or fields.keys() & {"rating", "title", *TEXTS}
+            if says_something and vocabulary.is_a("unpublished", fields.get("status", "")):
+                raise BadRecord("the site did not publish the review")
             # A table of bookings joined to their reviews has rows with no review.
-            if says_something or (
-                not booking_key and status != CANCELLED and (review.review_key or guest_key or day)
-            ):
+            is_booking = booking_key or arrival or status == CANCELLED
+            if says_something or (not is_booking and (review.review_key or guest_key or day)):
                 stays.append(review)
-        if status == CANCELLED or (not stays and (booking_key or guest_key or day or status)):
-            stays.append(
-                Booking(
-                    hotel_key=hotel_key,
-                    booking_key=booking_key,
-                    guest_key=guest_key,
-                    stayed_on=day,
-                    status=status,
-                    trip_type=trip_type,
-                    place=place,
-                )
+        if arrival or status == CANCELLED or (not stays and (booking_key or guest_key or day or status)):
+            booking = Booking(
+                hotel_key=hotel_key,
+                booking_key=booking_key,
+                guest_key=guest_key,
+                stayed_on=arrival or day,
+                status=status,
+                trip_type=trip_type,
+                place=place,
             )
+            return stays if self._statuses.is_outweighed(booking) else [*stays, booking]
         if not stays:
             raise BadRecord("the row has no guest, date, rating or text")
         return stays
 
-    def _status(self, cell: str) -> str | None:
-        """A column headed "cancelled" says yes or no, or on which day."""
-        if self._status_is_flag and (vocabulary.is_a("yes", parse_key(cell)) or is_day(cell)):
-            return CANCELLED
-        status = vocabulary.status(cell)
-        return None if self._status_is_flag and status != CANCELLED else status
+    def _day(self, cell: str | None, *, in_utc: bool) -> date | None:
+        """A guest arrives on the hotel's own day, whatever the time is in UTC."""
+        return parse_day(cell, self._conventions.dates, in_utc) if cell else None
 
     def _rating(self, cell: str, scale: Scale | None = None) -> float:
         value, out_of = parse_rating(cell)

@@ -1,7 +1,9 @@
 """Rows that can be gone through again, and a sample of them."""
 
 import marshal
+import re
 from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
 
 from nextstay.sources import limits
@@ -53,6 +55,12 @@ class Table:
             sound += 1
         self.sample = rare + self.sample
         self.filled_headers = [header for header in self.headers if header not in empty]
+
+    @property
+    def title(self) -> str:
+        """The name of the sheet or the list, or else that of the file without its endings."""
+        _, *parts = re.split(", (?:sheet|list) ", self.name, maxsplit=1)
+        return parts[0] if parts else re.sub(r"(\.\w{2,7})+$", "", PurePosixPath(self.name).name)
 
     def __iter__(self) -> Iterator[Row]:
         self._spool.seek(0)

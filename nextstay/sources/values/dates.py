@@ -1,4 +1,4 @@
-"""Days, as sites, databases and spreadsheets spell them. A moment with a zone gives its day in UTC."""
+"""Days, as sites, databases and spreadsheets spell them."""
 
 import re
 import unicodedata
@@ -22,8 +22,8 @@ _UNIX_EPOCH = date(1970, 1, 1)
 
 
 @lru_cache(maxsize=16_384)
-def parse_day(text: str, order: DateOrder | None = None) -> date:
-    """The day that the text names. A month stands for its first day."""
+def parse_day(text: str, order: DateOrder | None = None, in_utc: bool = True) -> date:
+    """The day that the text names. A month stands for its first day, and a moment for its day in UTC."""
     try:
         if len(text) > 80:
             raise ValueError
@@ -32,7 +32,7 @@ def parse_day(text: str, order: DateOrder | None = None) -> date:
             return _numbered_day(number[1])
         time = _TIME.search(text)
         day = _calendar_day(text.replace(time[0], " ") if time else text, order)
-        return _day_in_utc(day, time) if time and time["sign"] else day
+        return _day_in_utc(day, time) if in_utc and time and time["sign"] else day
     except BadRecord:
         raise
     except (ValueError, OverflowError):

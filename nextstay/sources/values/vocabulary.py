@@ -17,11 +17,15 @@ _OWNERS = frozenset({"hotel", "guest", "review", "booking"})
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[^\W\d])(?=\d)")
 
 
+def _run_together(text: str) -> str:
+    return fold(text).replace(" ", "")
+
+
 @cache
 def _section(name: str) -> dict[str, str]:
     """Each word's meaning. Words are stored without spaces, as compounds are written."""
     return {
-        fold(word).replace(" ", ""): meaning
+        _run_together(word): meaning
         for meaning, words in _vocabulary()[name].items()
         for word in words.split()
     }
@@ -148,9 +152,19 @@ def status(text: str) -> str | None:
     return words or None
 
 
+@lru_cache(maxsize=256)
+def is_completed(status: str) -> bool:
+    return _label("statuses", status) == "completed"
+
+
 def is_a(meaning: str, cell: str) -> bool:
     """Whether the whole cell is one of the `[cells]` of that meaning."""
-    return len(cell) < 40 and _section("cells").get(fold(cell).replace(" ", "")) == meaning
+    return len(cell) < 40 and _run_together(cell) in _cells(meaning)
+
+
+@cache
+def _cells(meaning: str) -> frozenset[str]:
+    return frozenset(map(_run_together, _vocabulary()["cells"][meaning].split()))
 
 
 def lodging(text: str) -> str | None:
