@@ -10,8 +10,8 @@ where is_current;
 select
     release_id,
     status,
-    reason,
-    started_at
+    started_at,
+    case when status != 'published' then reason end as reason
 from nextstay_state.runs
 order by release_id desc
 limit 1;
@@ -24,3 +24,7 @@ select
     last_collected_at
 from recs.sources
 order by source;
+
+-- name: is_paused
+select is_paused from nextstay_airflow.dag
+where dag_id = %(dag_id)s;

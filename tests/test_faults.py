@@ -64,6 +64,25 @@ def test_killing_the_run_in_each_stage_leaves_the_old_release_whole(new_home, sm
     assert home.database.value("select count(*) from nextstay_airflow.dag_run where state = 'running'") == 0
 
 
+@pytest.mark.parametrize("stopping", [signal.SIGINT, signal.SIGTERM])
+def test_a_run_that_is_told_to_stop_publishes_nothing(new_home, small, stopping):
+    home = new_home(like=small)
+    running = start(home, *SHORT_RUN)
+    reach(home, "build_marts", running)
+    running.send_signal(stopping)
+    output, _ = running.communicate(timeout=60)
+    assert (running.returncode, statuses(home)) == (128 + stopping, ["published", "failed"])
+    assert "Stopped." in output
+
+
+def test_status_shows_a_dead_run_and_faulty_settings(new_home, small):
+    home = new_home(like=small)
+    ledger.begin(home, Request(), "killed", "process")
+    home.settings_file.write_text("shard = 2")
+    shown = nextstay(home, "status").stdout
+    assert "2, failed. The run died" in shown and "shard" in shown
+
+
 def test_two_runs_and_an_add_at_once_corrupt_nothing(new_home, small):
     home = new_home(like=small)
     before = lists(home)

@@ -17,6 +17,7 @@ import pytest
 import yaml
 
 from benchmarks.harness import wait_until
+from nextstay.database import Lock
 from nextstay.home import Home
 from nextstay.runs import NIGHTLY, WEEKLY, ledger
 from nextstay.runs.request import Request
@@ -75,6 +76,19 @@ def test_the_scheduler_runs_both_dags_and_gives_the_same_lists(up):
             )
         )
         assert api.get(f"{runs}/tuning").json()["state"] == "success"
+
+
+def test_ctrl_c_stops_a_run_under_the_scheduler_too(up):
+    home, _ = up
+    before, running = current(home), start(home, "run")
+    stopped = wait_until(
+        lambda: home.database.value("select release_id from recs.steps where status = 'running'")
+    )
+    running.send_signal(signal.SIGINT)
+    running.communicate(timeout=60)
+    wait_until(lambda: not home.database.is_locked(Lock.STEP))
+    assert (ledger.run(home.database, stopped)["status"], current(home)) == ("failed", before)
+    assert not home.database.value("select count(*) from nextstay_airflow.dag_run where state = 'running'")
 
 
 def test_a_run_that_the_scheduler_has_given_up_does_not_keep_an_erasure_waiting(up):

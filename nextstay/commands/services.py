@@ -73,6 +73,7 @@ def _show(home: Home) -> None:
         lines.append(("Release", "none yet: `nextstay add FILE`, then `nextstay run`"))
     if run:
         lines.append(("Last run", f"{run['release_id']}, {run['status']}. {run['reason'] or ''}"))
+    lines += [("Warning", warning) for warning in facts["warnings"]]
     lines += [
         ("Source", f"{row['source']}: {row['status']}. {row['message'] or ''}") for row in facts["sources"]
     ]

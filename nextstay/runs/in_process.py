@@ -13,8 +13,10 @@ from sqlalchemy.exc import DBAPIError
 
 from nextstay.errors import NextstayError
 from nextstay.home import Home
+from nextstay.runs import ledger
 from nextstay.runs.progress import Progress
 from nextstay.runs.request import Request
+from nextstay.runs.stopping import exit_on_signal
 from nextstay.services import airflow
 
 
@@ -26,7 +28,7 @@ def run(home: Home, request: Request, progress: Progress, log: Path) -> None:
     os.environ.update(environment)
     airflow.fail_orphans(home)
     started = datetime.now(UTC)
-    with _output_to(log):
+    with exit_on_signal(lambda: ledger.stop(home.database, progress.airflow_run_id)), _output_to(log):
         from airflow import settings
         from airflow.models.dagrun import DagRun
         from airflow.utils.types import DagRunType

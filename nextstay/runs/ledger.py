@@ -19,6 +19,7 @@ SQL = Queries(__file__)
 Runner = Literal["process", "own scheduler", "outside scheduler"]
 # Between two tasks, a run under a scheduler that we cannot ask shows no other sign of life.
 LONGEST_WAIT_FOR_A_WORKER = timedelta(hours=1)
+DIED = "The run died before it finished."
 NO_DATA = (
     "There are no reviews or bookings to learn from. Add some with `nextstay add FILE`, "
     "declare a collector in nextstay.toml, or try `nextstay demo`."
@@ -60,7 +61,7 @@ def live_run(home: Home, runner: Runner) -> dict[str, Any] | None:
     for other in home.database.rows(SQL["building"]):
         if _is_alive(home, other, runner):
             return other
-        fail(home.database, other["release_id"], "The run died before it finished.", is_dead=True)
+        fail(home.database, other["release_id"], DIED, is_dead=True)
     return None
 
 
@@ -80,12 +81,17 @@ def is_building(database: Database) -> bool:
     return bool(database.rows(SQL["building"]))
 
 
+def has_died(home: Home) -> bool:
+    """Whether a run that is recorded as building is gone. The next to begin will mark it failed."""
+    return any(not _is_alive(home, other, None) for other in home.database.rows(SQL["building"]))
+
+
 def require_data(database: Database) -> None:
     if not database.value(SQL["has_data"]):
         raise NextstayError(NO_DATA)
 
 
-def _is_alive(home: Home, other: dict[str, Any], runner: Runner) -> bool:
+def _is_alive(home: Home, other: dict[str, Any], runner: Runner | None) -> bool:
     database = home.database
     if database.is_locked(Lock.STEP):
         return True
@@ -104,6 +110,13 @@ def fail(database: Database, release_id: int, reason: str, *, is_dead: bool = Fa
     """The steps of a dead run can no longer record their own end."""
     if database.value(SQL["fail"], release_id=release_id, reason=reason, is_dead=is_dead):
         webhook.notify(release_id, "failed", reason)
+
+
+def stop(database: Database, airflow_run_id: str | None) -> None:
+    """A failed run cannot publish, even if one of its tasks is still going."""
+    for building in database.rows(SQL["building"]):
+        if building["airflow_run_id"] == airflow_run_id:
+            fail(database, building["release_id"], "The run was stopped.", is_dead=True)
 
 
 def run(database: Database, release_id: int) -> dict[str, Any]:

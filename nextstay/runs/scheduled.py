@@ -8,7 +8,7 @@ import httpx
 
 from nextstay.errors import NextstayError
 from nextstay.home import Home
-from nextstay.runs import NIGHTLY
+from nextstay.runs import NIGHTLY, ledger
 from nextstay.runs.progress import Progress
 from nextstay.runs.request import Request
 from nextstay.services import addresses, processes
@@ -31,10 +31,12 @@ def run(home: Home, request: Request, progress: Progress) -> None:
             _wait_for_dag(api)
             trigger = {"dag_run_id": progress.airflow_run_id, "logical_date": None, "conf": asdict(request)}
             api.post(RUNS, json=trigger).raise_for_status()
-            while _state(api, progress.airflow_run_id) not in ("success", "failed"):
-                if not is_available(home):
-                    raise NextstayError("The scheduler stopped during the run. Run `nextstay run` again.")
-                time.sleep(1)
+            try:
+                _wait_for_run(home, api, progress.airflow_run_id)
+            except KeyboardInterrupt:
+                api.patch(f"{RUNS}/{progress.airflow_run_id}", json={"state": "failed"}).raise_for_status()
+                ledger.stop(home.database, progress.airflow_run_id)
+                raise
     except httpx.HTTPError as error:
         raise NextstayError(
             f"Airflow did not answer as expected ({error}). `nextstay up` restarts what has stopped."
@@ -50,5 +52,8 @@ def _wait_for_dag(api: httpx.Client) -> None:
         raise NextstayError(f"{NIGHTLY} is paused, so a run would never start. Unpause it at {api.base_url}.")
 
 
-def _state(api: httpx.Client, run_id: str) -> str:
-    return str(api.get(f"{RUNS}/{run_id}").raise_for_status().json()["state"])
+def _wait_for_run(home: Home, api: httpx.Client, run_id: str) -> None:
+    while api.get(f"{RUNS}/{run_id}").raise_for_status().json()["state"] not in ("success", "failed"):
+        if not is_available(home):
+            raise NextstayError("The scheduler stopped during the run. Run `nextstay run` again.")
+        time.sleep(1)
