@@ -46,7 +46,11 @@ class Home:
 
     @property
     def has_used_outside_database(self) -> bool:
-        return (self.path / "run" / "outside").exists()
+        return self._outside_mark.exists()
+
+    @property
+    def _outside_mark(self) -> Path:
+        return self.path / "run" / "outside"
 
     def mark_as_demo(self) -> None:
         (self.folder("run") / "demo").touch()
@@ -68,10 +72,15 @@ class Home:
         from nextstay.database.schema import migrate
         from nextstay.services import postgres
 
+        if self.has_used_outside_database and not self.outside_url and not postgres.exists(self):
+            raise NextstayError(
+                f"The home {self.path} keeps its data in your own Postgres, but NEXTSTAY_DATABASE_URL is not "
+                f"set. Set it or, to start afresh with a private database, delete {self._outside_mark}."
+            )
         database = Database(self.outside_url or postgres.start(self))
         migrate(database)
         if self.outside_url:
-            (self.folder("run") / "outside").touch()
+            (self.folder("run") / self._outside_mark.name).touch()
         return database
 
     def folder(self, name: str) -> Path:

@@ -2,6 +2,7 @@ import os
 import shutil
 import stat
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import psycopg2
@@ -101,6 +102,21 @@ def test_a_schema_that_someone_else_made_is_refused_and_left_alone(home):
     assert "schema recs that nextstay did not make" in nextstay(home, "releases", status=1).stderr
     assert theirs.value("select kept from recs.hotels") == 1
     assert theirs.value("select to_regnamespace('nextstay_raw')") is None
+
+
+def test_a_home_that_lost_its_databases_address_does_not_start_an_empty_one(home):
+    nextstay(home, "sources")
+    forgetful = Home(home.path)
+    for command in ("status", "sources"):
+        assert "NEXTSTAY_DATABASE_URL is not set" in nextstay(forgetful, command, status=1).stderr
+
+
+def test_a_database_that_is_not_in_utf8_is_refused(home, tmp_path):
+    with closing(home.database.connect()) as session:
+        session.autocommit = True
+        session.cursor().execute("create database latin encoding 'LATIN1' locale 'C' template template0")
+    latin = Home(tmp_path, home.database.url_with(dbname="latin"))
+    assert "is in LATIN1" in nextstay(latin, "sources", status=1).stderr
 
 
 def test_a_role_that_cannot_make_roles_can_still_query(home):

@@ -31,6 +31,11 @@ def migrate(database: Database, migrations: Path = MIGRATIONS) -> None:
     files = {file.stem: file for file in sorted(migrations.glob("*.sql"))}
     try:
         with database.transaction() as statements:
+            if (encoding := statements.connection.get_parameter_status("server_encoding")) != "UTF8":
+                raise NextstayError(
+                    f"The database is in {encoding}, which cannot hold every review. "
+                    "Give nextstay one made with CREATE DATABASE name ENCODING 'UTF8' TEMPLATE template0."
+                )
             statements.callproc("pg_advisory_xact_lock", [int(Lock.MIGRATION)])
             _make_schemas(statements)
             statements.execute(SQL["applied"])
