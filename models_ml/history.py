@@ -75,6 +75,7 @@ class History:
         undated), `booked_on` (NaT without a dated booking), `is_reviewed`, `is_booked`, `rating` (1-5 or
         NaN), `source` (a number) and `trip_type`. The index numbers the stay, and survives `before`.
     criteria: one column of ratings (1-5 or NaN) for each criterion; rows follow `stays`.
+    taken_on: the day on which the data was read. Bookings after it are still to come.
     """
 
     hotels: pd.DataFrame
@@ -82,6 +83,7 @@ class History:
     stays: pd.DataFrame
     criteria: pd.DataFrame
     text: TextFeatures | None = None
+    taken_on: date = date.max
 
     @property
     def n_hotels(self) -> int:
@@ -118,10 +120,10 @@ class History:
 
     @cached_property
     def today(self) -> pd.Timestamp | None:
-        """The day after the newest review (with no reviews, the newest booking). Time decays from here."""
+        """The day after the newest review (with no reviews, the newest arrival). Time decays from here."""
         days = self.stays["day"]
         reviewed = days[self.stays["is_reviewed"]].dropna()
-        newest = (reviewed if len(reviewed) else days).max()
+        newest = (reviewed if len(reviewed) else days[days <= pd.Timestamp(self.taken_on)]).max()
         return None if pd.isna(newest) else newest + pd.Timedelta(days=1)
 
     @cached_property

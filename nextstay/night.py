@@ -61,7 +61,8 @@ class Night:
     @cached_property
     def bare_history(self) -> History:
         """The release's stays, without what the text models made of them."""
-        return read_history(self.database, self.release_id, self.record["criteria"])
+        record = self.record
+        return read_history(self.database, self.release_id, record["criteria"], record["started_at"].date())
 
     @cached_property
     def history(self) -> History:
@@ -88,6 +89,10 @@ class Night:
 
         return Tracker(self.home)
 
+    @property
+    def _name(self) -> str:
+        return self.record["run_name"] or f"release {self.release_id}"
+
     @cached_property
     def mlflow_run(self) -> "Run":
         """The night's own MLflow run, made by the first step that asks."""
@@ -97,8 +102,7 @@ class Night:
             record = self.record
             if record["mlflow_run_id"]:
                 return Run(self.tracker.client, record["mlflow_run_id"])
-            name = record["run_name"] or f"release {self.release_id}"
-            run = self.tracker.create(name, release_id=str(self.release_id))
+            run = self.tracker.create(self._name, release_id=str(self.release_id))
             self.database.execute(
                 SQL["set_mlflow_run"],
                 release_id=self.release_id,
@@ -133,7 +137,8 @@ class Night:
     def model_run(self, model: str, parameters: Mapping[str, Any] | None = None) -> Iterator["Run"]:
         """The model's MLflow run, a child of the night's. Its metrics also reach recs.model_metrics."""
         with self.tracker.run(model, self.mlflow_run.run_id, release_id=str(self.release_id)) as run:
-            run.log_params({"model": model, **(parameters or {})})
+            # The page that compares two nights' models shows nothing of their parents.
+            run.log_params({"model": model, "night": self._name, **(parameters or {})})
             yield run
         self.database.execute(
             SQL["store_metrics"],

@@ -90,6 +90,12 @@ def test_a_shared_hotel_goes_by_the_key_of_the_source_with_the_bookings(home):
     assert hotels == [{"hotel_id": "site:x", "hotel_key": "17"}]
 
 
+def test_a_booking_still_to_come_does_not_move_the_present(home):
+    add_csv(home, "hotel_id,guest_id,date\nh1,ada,2024-03-01\nh1,bo,2099-03-15")
+    night = start_night(home)
+    assert (str(night.record["as_of"]), str(night.bare_history.today.date())) == ("2024-03-01", "2024-03-02")
+
+
 def test_a_catalogue_that_comes_after_reviews_by_name_gives_those_hotels_its_keys(home):
     add_csv(home, "hotel,rating\nAurora,4\nOslo Inn,5")
     add_csv(home, "hotel_id,hotel,destination\nh3,Hotel Aurora,Porto\nh4,Sol,Porto")

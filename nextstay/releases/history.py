@@ -1,5 +1,7 @@
 """A release's hotels, guests and stays, as the models take them."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
@@ -10,7 +12,7 @@ from nextstay.database import Database, Queries
 SQL = Queries(__file__)
 
 
-def read_history(database: Database, release_id: int, criteria: list[str]) -> History:
+def read_history(database: Database, release_id: int, criteria: list[str], taken_on: date) -> History:
     hotels = database.frame(SQL["hotels"], release_id=release_id)
     guests = database.frame(SQL["guests"], release_id=release_id).set_index("guest")
     table = database.table(SQL["stays"], release_id=release_id)
@@ -22,4 +24,4 @@ def read_history(database: Database, release_id: int, criteria: list[str]) -> Hi
     has_criteria = table["criteria"].is_valid().to_numpy()
     given = pc.list_flatten(table["criteria"]).to_numpy()
     ratings[has_criteria] = given.reshape(has_criteria.sum(), len(criteria))
-    return History(hotels, guests, stays, pd.DataFrame(ratings, stays.index, criteria))
+    return History(hotels, guests, stays, pd.DataFrame(ratings, stays.index, criteria), taken_on=taken_on)

@@ -145,7 +145,7 @@ set
     criteria = {criteria}::text[],
     as_of = coalesce(
         (select max(reviews.reviewed_on) from nextstay_marts.reviews),
-        (select max(stays.booked_on) from nextstay_marts.stays)
+        (select max(stays.booked_on) from nextstay_marts.stays where stays.booked_on <= started_at::date)
     )
 where release_id = {release_id};
 
