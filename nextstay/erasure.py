@@ -59,7 +59,7 @@ def erase(home: Home, guest_id: str) -> dict[str, int]:
                 statements.execute(sql.SQL(SQL[statement]).format(table=table), guest)
             statements.execute(SQL["delete_raw"], guest)
             reviews, bookings = statements.fetchall()[0]
-        # Deleted rows linger on disk, and in the planner's samples, until this.
+        # Deleted rows stay in the planner's samples, and their space is not reused, until this.
         vacuum(
             database, [*(table for table, _ in places), *tables_with(database, "guest_key", "nextstay_raw")]
         )

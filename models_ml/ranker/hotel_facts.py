@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from models_ml.arrays import BoolArray, IntArray
+from models_ml.history import LIKED, UNKNOWN
+from models_ml.phrases import counted
 from models_ml.ranker.evidence import LONG_AGO, Evidence
 from models_ml.ranker.scorer import Scorer
 from models_ml.ranker.term import Weights
@@ -16,10 +19,9 @@ def describe_hotels(evidence: Evidence, scorer: Scorer, weights: Weights) -> pd.
     """Each hotel's `figures`, the `merit` that its own largest terms give it, and `details` by cause."""
     history, hotels = evidence.history, evidence.history.hotels
     is_recent = history.ages <= 365
-    choosers = evidence.total(is_recent & history.is_choice & (evidence.trust == 1)).astype(int)
-    verb = "liked" if history.stays["rating"].notna().mean() > 0.9 else "chosen"
+    verb, choosers = _choosers(evidence, is_recent)
     period = " in the past year" if history.today else ""
-    popularity = pd.Series([f"{verb} by {_counted(count, 'guest')}{period}" for count in choosers])
+    popularity = pd.Series([f"{verb} by {counted(count, 'guest')}{period}" for count in choosers])
     prices = [_price_and_class(*pair) for pair in hotels[["price", "hotel_class"]].to_numpy(float)]
     reviews = history.stays[history.stays["is_reviewed"]].groupby("hotel")["rating"].agg(["size", "mean"])
     reviews = reviews.reindex(hotels.index).fillna({"size": 0})
@@ -38,6 +40,18 @@ def describe_hotels(evidence: Evidence, scorer: Scorer, weights: Weights) -> pd.
     details = details.reindex(columns=factors[: factors[factors.isin(details.columns)].index.max() + 1])
     by_cause = details.to_numpy(object, na_value=None).tolist()
     return pd.DataFrame({"figures": figures, "merit": _merits(scorer, claims), "details": by_cause})
+
+
+def _choosers(evidence: Evidence, is_recent: BoolArray) -> tuple[str, IntArray]:
+    """How many people lately "liked" each hotel or, where many stays are not rated, have "chosen" it."""
+    history = evidence.history
+    ratings, days = history.stays["rating"], history.stays["day"]
+    verb, is_for = (
+        ("liked", ratings >= LIKED) if ratings.notna().mean() > 0.9 else ("chosen", history.is_choice)
+    )
+    stays = history.stays[is_for & is_recent & (evidence.trust == 1) & (days.notna() | days.isna().all())]
+    is_again = stays.duplicated(["guest", "hotel"]) & (stays["guest"] != UNKNOWN)
+    return verb, np.bincount(stays.loc[~is_again, "hotel"], minlength=history.n_hotels)
 
 
 def _merits(scorer: Scorer, claims: dict[str, pd.Series]) -> list[str | None]:
@@ -85,14 +99,10 @@ def _label(name: str) -> str:
     return PRAISED_AS.get(name, name.replace("_", " "))
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _figures(reviews: int, mean: float, price: str | None) -> str:
     if not reviews:
         return "; ".join(filter(None, ["no reviews yet", price]))
-    return _counted(reviews, "review") if np.isnan(mean) else f"{mean:.1f} from {_counted(reviews, 'review')}"
+    return counted(reviews, "review") if np.isnan(mean) else f"{mean:.1f} from {counted(reviews, 'review')}"
 
 
 def _price_and_class(price: float, stars: float) -> str | None:

@@ -41,9 +41,9 @@ def _opinions(mentions: pd.DataFrame) -> pd.DataFrame:
     mentions = mentions.dropna()
     said, usual = mentions.groupby("hotel")["said"], mentions["said"].mean()
     figure = (said.sum() + PRIOR_MENTIONS * usual) / (said.size() + PRIOR_MENTIONS)
-    mean = said.transform("mean")
-    # Guests are polite: a hotel that gets under half the usual praise has a fault worth quoting.
-    distance = mentions["said"] - (mean + DECIDED * np.sign(mean - max(usual, 0) / 2))
-    merit = mentions["weight"] * np.exp(-((distance / QUOTE_SPREAD) ** 2) / 2)
+    side = np.sign(mentions["hotel"].map(figure))
+    distance = mentions["said"] - (said.transform("mean") + DECIDED * side)
+    # A quote that contradicts the figure beside it is the last resort.
+    merit = mentions["weight"] * np.exp(-((distance / QUOTE_SPREAD) ** 2) / 2) - (mentions["said"] * side < 0)
     quote = merit.groupby(mentions["hotel"]).idxmax()
     return pd.DataFrame({"polarity": figure, "mentions": said.size(), "quote_stay": quote})

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from models_ml.phrases import counted
 from nextstay.errors import NextstayError
 from nextstay.home import Home
 from nextstay.sources.options import Options, parse_scale
@@ -77,7 +78,6 @@ def _show(summary: "Summary") -> None:
 def add(home: Home, paths: tuple[Path, ...], **given: Any) -> None:
     """Take files, folders or archives of reviews, bookings, hotels or guests for the next run."""
     from nextstay.sources.adding import add_paths
-    from nextstay.sources.summary import counted
 
     options = _options(**given)
     with closing(home.database.connect()) as session:

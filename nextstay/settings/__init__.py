@@ -68,9 +68,9 @@ class Settings(Section):
 
 def _describe(problem: Mapping[str, Any]) -> str:
     key = ".".join(map(str, problem["loc"]))
-    return (
-        f"there is no setting {key}" if problem["type"] == "extra_forbidden" else f"{key}: {problem['msg']}"
-    )
+    if problem["type"] == "extra_forbidden":
+        return f"there is no setting {key}"
+    return f"{key}: {problem['msg'].removeprefix('Value error, ')}"
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

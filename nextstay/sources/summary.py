@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from models_ml.phrases import counted
 from nextstay.sources.batch import Reading
 from nextstay.sources.options import Options
 from nextstay.sources.records import Booking, Guest, Record, Reject, Review, Scale, Unreadable
@@ -119,7 +120,3 @@ class Summary:
         yield from list(self.notes)[:_SHOWN_NOTES]
         if len(self.notes) > _SHOWN_NOTES:
             yield f"... and {counted(len(self.notes) - _SHOWN_NOTES, 'more note')}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

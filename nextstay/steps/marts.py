@@ -5,6 +5,7 @@ from typing import Any
 
 from psycopg2 import sql
 
+from models_ml.phrases import counted
 from nextstay.database import Queries
 from nextstay.environment import NO_TELEMETRY, bundled
 from nextstay.home import Home
@@ -28,9 +29,8 @@ def build(night: Night) -> str:
         result for result in results if result.node.resource_type == "test" and result.status != "skipped"
     ]
     enforce(night, "dbt", [_as_check(night, test) for test in tests])
-    return "{reviews:,} reviews of {hotels:,} hotels, {guests:,} named guests".format_map(
-        night.database.rows(SQL["counts"])[0]
-    )
+    reviews, hotels, guests = night.database.rows(SQL["counts"])[0].values()
+    return f"{counted(reviews, 'review')} of {counted(hotels, 'hotel')}, {counted(guests, 'named guest')}"
 
 
 def run_dbt(home: Home, *arguments: str) -> list[Any]:

@@ -69,4 +69,4 @@ class Search(Arguments):
 
 
 class HotelSearch(Search):
-    destination: Text | None = Field(default=None, description="As `/api/destinations` spells it.")
+    destination: Text | None = Field(default=None, description="As in `/api/destinations`, or only its town.")

@@ -40,7 +40,10 @@ where
 -- Every word must occur, whatever its case and accents.
 select * from recs.hotels
 where
-    (%(destination)s is null or destination = %(destination)s)
+    (
+        %(destination)s is null
+        or lower(%(destination)s) in (lower(destination), lower(split_part(destination, ',', 1)))
+    )
     and (
         %(q)s is null
         or %(q)s in (hotel_id, hotel_key)

@@ -8,6 +8,8 @@ from urllib.parse import urlencode
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from models_ml.phrases import counted
+
 MISSING = "–"
 NAMES = {
     "ranker": "nextstay's ranker",
@@ -28,10 +30,6 @@ NAMES = {
 
 def number(value: float | None, form: str = ",.0f") -> str:
     return MISSING if value is None else format(value, form).replace("-", "−")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def day(value: date | None) -> str:

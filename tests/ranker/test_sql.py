@@ -81,6 +81,17 @@ def test_explain_splits_the_score_into_the_models_own_terms(served, recs, ranker
         assert rows["detail"].notna().all()
 
 
+def admirers(recs, hotel_id):
+    return recs.value(
+        """
+        select count(distinct coalesce(guest_id, review_id)) from recs.reviews
+        where hotel_id = %(id)s and rating >= 4 and review_id not in (select review_id from recs.flags)
+            and reviewed_on > (select max(reviewed_on) - 365 from recs.reviews)
+        """,
+        id=hotel_id,
+    )
+
+
 def test_a_boost_is_a_term_of_its_own_and_is_owned_up_to(served, recs):
     assert recs.value("select contribution from recs.explain(null, 'own:H7') where factor = 'boost'") == 0.5
     reasons = whole_list(recs, None)["reason"]
@@ -103,6 +114,7 @@ def test_a_reason_gives_the_largest_personal_term_and_real_figures(recs, hotels)
                 assert terms.loc[factor, "contribution"] == rivals.max() >= 0.1
         if "liked by" in reason:
             assert terms.loc["popularity", "contribution"] >= 0.1
+            assert f"liked by {admirers(recs, row['hotel_id'])} guests" in reason
         if "guests praise" in reason:
             assert terms.loc["rating", "contribution"] >= 0.1
     assert personal > 15
@@ -130,6 +142,8 @@ def test_filters_narrow_a_list_and_keep_its_scores(recs, hotels):
     )
     assert narrowed["rank"].tolist() == [1, 2, 3, 4]
     assert narrowed.set_index("hotel_id")["score"].to_dict() == expected["score"][1:5].to_dict()
+    first = everything.index[~everything.index.isin(visited)][0]
+    assert first not in set(recommend(recs, GUEST, exclude=[first.removeprefix("own:")])["hotel_id"])
     assert set(everything.index) - set(recommend(recs, GUEST, n=1000)["hotel_id"]) == set(visited)
 
 

@@ -74,6 +74,11 @@ def test_a_hotels_quote_is_well_put_and_on_the_side_of_the_majority():
     assert table["quote_stay"].tolist() == [10, 50]
 
 
+def test_a_hotels_quote_does_not_contradict_its_figure():
+    table = summary([0] * 3 + [1] * 20, [-0.3, -0.3, 0.9] + [0.9] * 20)
+    assert table["polarity"].iloc[0] > 0 and table["quote_stay"].iloc[0] == 20
+
+
 def test_a_criterion_gives_a_rating_even_where_nobody_wrote_of_it():
     table = summary(
         [0, 0, 1], [0.2, np.nan, np.nan], criteria={"food": [5, 2, 4], "wifi": [np.nan, 1, np.nan]}

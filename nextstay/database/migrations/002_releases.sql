@@ -107,6 +107,7 @@ create table nextstay_releases.hotel_ids (
 );
 
 create unique index on nextstay_releases.hotels (release_id, hotel_id);
+create index on nextstay_releases.hotels (release_id, hotel_key);
 
 create table nextstay_releases.guests (
     release_id integer not null,

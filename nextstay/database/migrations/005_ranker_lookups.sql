@@ -45,12 +45,14 @@ begin
 end
 $$;
 
--- Ids that the release does not know are passed over: a site may be newer than its last run.
+-- From ids or keys. Those that the release does not know are passed over: a site may be newer than its last run.
 create function nextstay_releases.hotel_numbers(release integer, ids text[]) returns integer[]
 language plpgsql stable as $$
 begin
     return array(
-        select distinct hotel from nextstay_releases.hotel_ids where release_id = release and hotel_id = any(ids)
+        select hotel from nextstay_releases.hotel_ids where release_id = release and hotel_id = any(ids)
+        union
+        select hotel from nextstay_releases.hotels where release_id = release and hotel_key = any(ids)
     );
 end
 $$;

@@ -146,4 +146,4 @@ $$;
 comment on function recs.recommend is
 'The n best hotels for a guest, or for a stranger if guest_id is null or unknown. destination takes a full name or a '
 'town; max_price leaves out dearer and unpriced hotels; priorities is JSON such as {"cleanliness": 2}; liked and '
-'exclude are hotel ids; diversity runs from 0 to 1; model names a factor model.';
+'exclude are hotel ids or keys; diversity runs from 0 to 1; model names a factor model.';
