@@ -29,17 +29,21 @@ def judged(pairs: pd.DataFrame, reviews_of: ReviewsOf) -> pd.DataFrame:
     is_next_door, at_one_address = pairs["km"] < NEXT_DOOR_KM, pairs["same_address"] > 0
     is_respelt = at_one_address & (pairs["spelling"] >= SAME_SPELLING)
     relation = pairs["relation"].mask(is_respelt, pairs["relation"].clip(upper=Relation.ONE_SAYS_MORE))
-    is_near = (pairs["km"] < APART_KM) | at_one_address
+    is_other_town = (pairs["same_town"] < 0) | (pairs["same_region"] < 0)
+    # Many towns have a 100 Main Street.
+    is_near = (pairs["km"] < APART_KM) | at_one_address & ~is_other_town
     is_located = is_next_door | at_one_address
     is_elsewhere = (pairs["km"] > OTHER_TOWN_KM) | (pairs["same_country"] < 0) & ~is_near
     misplaced = {
         "they are over a kilometre apart": pairs["km"].notna() & ~is_near,
-        "the addresses differ": (pairs["same_address"] < 0) & ~is_next_door,
-        "the destinations differ": ((pairs["same_town"] < 0) | (pairs["same_region"] < 0)) & ~is_near,
+        # A hotel on a corner has two addresses, but so have a hotel and its sister next door.
+        "the addresses differ": (pairs["same_address"] < 0)
+        & ~(is_next_door & (relation < Relation.ONE_SAYS_MORE)),
+        "the destinations differ": is_other_town & ~is_near,
     }
     is_out = np.any([*misplaced.values(), relation == Relation.CONTRADICT], axis=0)
     is_alike = pairs["similarity"] >= LIKELY
-    is_likely = is_alike | at_one_address | is_next_door & (pairs["spelling"] >= SAME_SPELLING)
+    is_likely = is_alike | at_one_address & is_near | is_next_door & (pairs["spelling"] >= SAME_SPELLING)
     siblings = pairs[is_alike & pairs["is_one_chain"] & ~is_out & ~is_located]
     is_road_named = pairs.index.isin(_with_road_named(siblings, reviews_of))
 

@@ -31,8 +31,10 @@ QUALIFIERS = {"guest", "plus"}
 """They come and go before a kind and after a brand: "Guest Suites", "Best Western Plus"."""
 BED_AND_BREAKFAST = re.compile(r"\bb(?:ed)? ?(?:&|and) ?b(?:reakfast)?\b")
 
-SISTER_BRANDS = {"budget", "express", "garden", "grand", "jw", "place", "regency", "select", "styles"}
-"""Words by which a chain tells its brands apart: a Holiday Inn is not a Holiday Inn Express."""
+SISTER_BRANDS = frozenset(
+    ["annex", "budget", "express", "garden", "grand", "jw", "place", "regency", "select", "styles"]
+)
+"""Words by which a chain tells its houses apart: a Holiday Inn is not a Holiday Inn Express."""
 
 QUARTERS = COMPASS | {"airport", "area", "center", "central", "city", "downtown", "international", "near"}
 """Parts of any town, each with room for several branches: "Airport", "Airport North", "Airport South"."""

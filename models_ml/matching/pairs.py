@@ -1,5 +1,6 @@
 """The pairs of hotels that are worth comparing, and the evidence on each. No step compares all with all."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ EARTH_RADIUS_KM = 6371.0
 NEXT_DOOR_KM = 0.15
 LARGEST_BLOCK = 40
 """A word or an address that more hotels than this share points at none of them."""
+ORDINAL = re.compile(r"\b(\d+)(?:st|nd|rd|th)\b")
 
 
 def evidence(hotels: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +49,10 @@ def evidence(hotels: pd.DataFrame) -> pd.DataFrame:
         return np.fromiter((verdict(values[a], values[b]) for a, b in both), np.int8, len(pairs))
 
     pairs["same_town"] = compare([place.town for place in places], _same_town)
-    pairs = pairs[(pairs["same_town"] >= 0) | pairs["km"].notna()].reset_index(drop=True)
+    pairs["same_address"] = compare(streets, _same_street)
+    # Towns of different names may be one, as Wien and Vienna are.
+    may_be_near = (pairs["same_town"] >= 0) | (pairs["same_address"] > 0) | pairs["km"].notna()
+    pairs = pairs[may_be_near].reset_index(drop=True)
     likeness = map(names.compare, pairs["first"].tolist(), pairs["second"].tolist())
     letters = np.array([" ".join(sorted(name.words - KINDS)) for name in names.names], dtype=object)
     roads = np.array([street.road for street in streets], dtype=object)
@@ -58,7 +63,6 @@ def evidence(hotels: pd.DataFrame) -> pd.DataFrame:
         spelling=process.cpdist(letters[pairs["first"]], letters[pairs["second"]], scorer=fuzz.ratio) / 100,
         same_region=compare([place.region for place in places], _same_region),
         same_country=compare([words.country_code(country) for country in text["country"]], _same_code),
-        same_address=compare(streets, _same_street),
         first_road=roads[pairs["first"]],
         second_road=roads[pairs["second"]],
     )
@@ -76,8 +80,7 @@ def _block_keys(name: Name, place: Place, street: Street) -> set[str]:
     town = min(place.town, default="")
     telling = sorted(name.words - KINDS - place.town) or sorted(name.words)
     keys = [*telling, " ".join(telling)] if telling else []
-    if all(street):
-        keys.append(" ".join(street))
+    keys += [f"{number} {street.road}" for number in street.numbers if street.road]
     return {*keys, *(f"{town}/{key}" for key in keys)}
 
 
@@ -115,4 +118,7 @@ def _same_code(first: str, second: str) -> int:
 def _same_street(first: Street, second: Street) -> int:
     if not all(first) or not all(second):
         return 0
-    return 1 if first.number == second.number and fuzz.token_set_ratio(first.road, second.road) >= 80 else -1
+    # 42nd Street is spelt much like 44th.
+    ordinals = {found[1] for street in (first, second) if (found := ORDINAL.search(street.road))}
+    is_one_road = len(ordinals) < 2 and fuzz.token_set_ratio(first.road, second.road) >= 80
+    return 1 if first.numbers & second.numbers and is_one_road else -1

@@ -28,7 +28,8 @@ class Place(NamedTuple):
 
 
 class Street(NamedTuple):
-    number: str
+    numbers: frozenset[str]
+    """A house may have two: "12-14", or "840/5" in Prague. In Japan "1-2-3" is one."""
     road: str
 
 
@@ -72,12 +73,15 @@ def regions_differ(first: str, second: str) -> bool:
 
 
 def street(address: str) -> Street:
-    """The house number, and the other words of the address's first line."""
-    first, _, rest = address.partition(",")
+    """The house's numbers, and the other words of the address's first line."""
+    first, _, rest = re.sub(r"\W*chome\W*", "-", plain(address)).partition(",")
     # Much of Europe puts the number after a comma.
-    parts = words(first) + re.findall(r"^ *(\d{1,4})\b(?! ?\w\w)", rest)
-    number = next((word for word in parts if word.isdigit()), "")
-    return Street(number, " ".join(word for word in parts if word != number))
+    line = " ".join([first, *re.findall(r"^ *(\d{1,4})\b(?! ?\w\w)", rest)])
+    found = re.search(r"\b\d+(?:[-/]\d+)*\b", line)
+    number = found[0] if found else ""
+    numbers = re.findall(r"\d+", number)
+    road = " ".join(words(line.replace(number, " ", 1)))
+    return Street(frozenset(["-".join(numbers)] if len(numbers) > 2 else numbers), road)
 
 
 def road_pattern(road: str) -> re.Pattern[str]:

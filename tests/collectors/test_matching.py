@@ -40,6 +40,9 @@ def matched(*hotels, **verdicts):
         (hotel("a", "Heron Inn", None), hotel("b", "Heron Inn")),
         (hotel("a", "Heron Inn", **HERE), hotel("b", "Heron Inn Riverside", **NEXT_DOOR)),
         (hotel("a", "Heron Inn Osprey Quay"), hotel("b", "Heron Inn", address="4 Osprey Quay")),
+        (hotel("a", "Heron", address="Na Hrazi 840/5"), hotel("b", "Heron", address="Na Hrázi 5")),
+        (hotel("a", "Heron", address="1-2-3 Kita"), hotel("b", "Heron", address="1 Chome-2-3 Kita")),
+        (hotel("a", "Heron", address="1 Quay St", **HERE), hotel("b", "Heron", address="2 Hill Rd", **HERE)),
         (
             hotel("a", "Miramonte Palace", address="Rua das Flores, 12"),
             hotel("b", "Miramonti Palace", address="12 Rua das Flores"),
@@ -81,6 +84,21 @@ def test_two_spellings_of_one_hotel_are_merged_into_the_older(ours, theirs):
             hotel("a", "Heron", address="1 Quay St"),
             hotel("b", "Osprey", address="1 Quay Street"),
             "the names differ",
+        ),
+        (
+            hotel("a", "Heron Inn", address="1-2-3 Kita", **HERE),
+            hotel("b", "Heron Inn Riverside", address="1-9-4 Kita", **NEXT_DOOR),
+            "the addresses differ",
+        ),
+        (
+            hotel("a", "Heron", address="5 West 42nd Street"),
+            hotel("b", "Heron", address="5 West 43rd Street"),
+            "the addresses differ",
+        ),
+        (
+            hotel("a", "Heron", "Wien", address="Am Kai 4"),
+            hotel("b", "Heron", "Vienna", address="Am Kai 4"),
+            "the destinations differ",
         ),
         (
             hotel("a", "Heron", "Portland, Maine"),
