@@ -132,14 +132,31 @@ def test_reviews_nested_in_their_hotels_are_rows(understand):
     assert (first.rating, first.criteria) == (4, {"service": 2})
 
 
+AURORA = {"id": 7, "name": "Aurora", "city": "Porto"}
+RATED = {"hotel_id": 7, "rating": 4}
+
+
 def test_an_object_may_hold_a_list_for_each_table(understand):
-    dump = {
-        "hotels": [{"id": 7, "name": "Aurora", "city": "Porto"}],
-        "bookings": [{"hotel_id": 7, "guest_id": "g1"}],
-        "reviews": [{"hotel_id": 7, "rating": 4}],
-    }
+    dump = {"hotels": [AURORA], "bookings": [{"hotel_id": 7, "guest_id": "g1"}], "reviews": [RATED]}
     found = understand(json.dumps(dump), "dump.json")
     assert (found.hotels[0].hotel_name, len(found.bookings), len(found.reviews)) == ("Aurora", 1, 1)
+
+
+@pytest.mark.parametrize(
+    "dump",
+    [
+        {"hotels": [AURORA], "ratings": [RATED, RATED]},
+        {"properties": [AURORA], "reviews": [RATED, RATED], "photos": [{"id": 1}] * 3},
+        {"data": {"hotels": [AURORA], "reviews": [RATED, RATED]}},
+        {"hotels": {"data": [AURORA]}, "reviews": {"data": [RATED, RATED]}},
+        {"hotel": AURORA, "reviews": [{"rating": 4}] * 2, "users": [{"id": 1, "age": 30}]},
+        {"hotel": AURORA, "reviews": [{"rating": 4}] * 2, "ratings": [{"name": "Service", "value": 4.5}]},
+    ],
+)
+def test_the_lists_of_an_object_are_found_by_their_names(understand, dump):
+    found = understand(json.dumps(dump), "dump.json")
+    assert (found.hotels[0].hotel_name, found.rejects) == ("Aurora", [])
+    assert [(review.hotel_key, review.rating) for review in found.reviews] == [("7", 4)] * 2
 
 
 def test_a_partitions_folder_gives_its_column(understand):

@@ -1,19 +1,31 @@
 """The rows inside nested values: a hotel with its reviews, or a reply that wraps a list."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from nextstay.sources.formats.rows import Row, mapping_row
 from nextstay.sources.values.vocabulary import meanings
 
 _SEARCH_DEPTH = 4
-_TABLES = ({"hotel"}, {"guest"}, {"booking"}, {"review"})
+_SUBJECTS = {
+    frozenset(words.split()): subject
+    for subject, keys in {
+        "hotel": ["hotel"],
+        "guest": ["guest"],
+        "booking": ["booking"],
+        "stay": ["stay"],
+        "review": ["review", "guest review"],
+        "opinion": ["rating", "guest rating", "text"],
+    }.items()
+    for words in keys
+}
+"""What a list is a table of, by the meanings of its key."""
 
 
 def nested_rows(place: str, value: Any) -> Iterator[Row]:
     """One row, or one for each review or booking that the value lists, with the value's other fields."""
     for key, items in value.items() if isinstance(value, dict) else ():
-        if _lists_objects(items) and meanings(key) in ({"review"}, {"booking"}, {"review", "guest"}):
+        if _lists_objects(items) and _is_of_stays(key):
             around = {other: item for other, item in value.items() if other != key}
             for number, item in enumerate(items, 1):
                 yield mapping_row(f"{place}, {key} {number}", around | {key: item})
@@ -28,32 +40,67 @@ def item_rows(name: str, items: Iterable[Any]) -> Iterator[Row]:
 
 def wrapped_tables(name: str, document: Mapping[str, Any]) -> Iterator[tuple[str, Iterator[Row]]]:
     """The tables of a file that is one object. A dump of a database has a list for each."""
-    tables = [key for key in document if _lists_objects(document[key]) and meanings(key) in _TABLES]
-    if len(tables) < 2:
-        yield name, _wrapped_rows(name, document)
-        return
-    for key in tables:
-        yield f"{name}, list {key}", item_rows(f"{name}, list {key}", document[key])
-
-
-def _wrapped_rows(name: str, document: Mapping[str, Any]) -> Iterator[Row]:
     if list(document) == list(map(str, range(len(document)))):  # as pandas writes a table by its index
-        return item_rows(name, document.values())
-    if _is_by_column(document):
+        yield name, item_rows(name, document.values())
+    elif _is_by_column(document):
         index = next(iter(document.values()))
         rows = ({header: column.get(key) for header, column in document.items()} for key in index)
-        return item_rows(name, rows)
-    holders = [document]
+        yield name, item_rows(name, rows)
+    elif tables := _tables(_outermost_lists(document)):
+        for table in tables:
+            place = f"{name}, list {table.label}" if len(tables) > 1 else name
+            # With no list of hotels, the fields around the reviews say whose they are.
+            if _is_of_stays(table.key) and all(other.subject != "hotel" for other in tables):
+                listed = {other.key for other in tables if other is not table}
+                yield place, nested_rows(place, {k: v for k, v in table.holder.items() if k not in listed})
+            else:
+                yield place, item_rows(place, table.holder[table.key])
+    else:
+        yield name, nested_rows(name, document)
+
+
+class _List(NamedTuple):
+    holder: Mapping[str, Any]
+    key: str
+    label: str
+    """The key, or in {"hotels": {"data": [...]}} the one above it."""
+
+    @property
+    def subject(self) -> str | None:
+        return _subject(self.label)
+
+
+def _subject(key: str) -> str | None:
+    return "hotel" if key.lower() == "properties" else _SUBJECTS.get(meanings(key))
+
+
+def _is_of_stays(key: str) -> bool:
+    return _subject(key) in ("review", "booking")
+
+
+def _outermost_lists(document: Mapping[str, Any]) -> list[_List]:
+    holders = [("", document)]
     for _ in range(_SEARCH_DEPTH):
-        lists = [(holder, key) for holder in holders for key in holder if _lists_objects(holder[key])]
-        for holder, key in lists:
-            if meanings(key) == {"review"}:
-                return nested_rows(name, holder)
-        if lists:
-            longest = max((holder[key] for holder, key in lists), key=len)
-            return item_rows(name, longest)
-        holders = [item for holder in holders for item in holder.values() if isinstance(item, dict)]
-    return nested_rows(name, document)
+        inner = [
+            _List(holder, key, key if _subject(key) or not _subject(label) else label)
+            for label, holder in holders
+            for key in holder
+        ]
+        if lists := [each for each in inner if _lists_objects(each.holder[each.key])]:
+            return lists
+        holders = [(label, holder[key]) for holder, key, label in inner if isinstance(holder[key], dict)]
+    return []
+
+
+def _tables(lists: list[_List]) -> list[_List]:
+    """Beside reviews, "ratings" are a hotel's averages and the longest list may be its photographs."""
+    subjects = {each.subject for each in lists}
+    unwanted = {None, "opinion"} if "review" in subjects else {None}
+    tables = [each for each in lists if each.subject not in unwanted]
+    longest = max(lists, key=lambda each: len(each.holder[each.key]), default=None)
+    if longest and not longest.subject and subjects.isdisjoint({"review", "booking"}):
+        tables.append(longest)
+    return tables
 
 
 def _is_by_column(document: Mapping[str, Any]) -> bool:
