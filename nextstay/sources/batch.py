@@ -21,6 +21,7 @@ class Reading:
     dates: DateOrder | None = None
     """The order of a date's parts, if it was given or some date showed it."""
     columns: dict[str, str] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     needs_catalogue: bool = False
     """Its hotels have only names, which take their ids from the hotels read before."""

@@ -32,6 +32,8 @@ class Options:
     cancelled: Sequence[str] = ()
     """Statuses that mean no stay, besides those that say so in words."""
     hotel_per_file: bool = False
+    unread: Sequence[str] = ()
+    """Columns in which earlier rows of the same table found no field."""
 
     def __post_init__(self) -> None:
         if self.source is not None:

@@ -94,3 +94,11 @@ def test_a_source_that_was_removed_is_collected_afresh(collect, nightly, tmp_pat
     nightly.home.database.execute("delete from nextstay_raw.reviews; delete from nextstay_raw.sources")
     collect()
     assert nightly.texts() == ["march 0"]
+
+
+def test_an_old_file_that_is_touched_does_not_undo_a_cancellation(collect, nightly, tmp_path):
+    for name, status in (("monday", "confirmed"), ("tuesday", "cancelled"), ("monday", "confirmed")):
+        (tmp_path / f"{name}.csv").write_text(f"booking_id,hotel_id,status\nb1,h1,{status}\n")
+        collect()
+    newest = nightly.rows("select status from nextstay_raw.bookings order by record_id desc")[0]
+    assert newest == {"status": "cancelled"}

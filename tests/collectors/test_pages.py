@@ -198,3 +198,15 @@ def test_a_collector_that_is_killed_resumes_after_the_last_page_that_it_saved(
     collect()
     assert "page=3" in site.paths()[1]
     assert nightly.texts() == site.texts()
+
+
+def test_a_later_page_is_found_past_a_carousel_and_read_on_the_first_ones_scale(collect, nightly, site):
+    def page(*marks):
+        reviews = [{"reviewRating": {"ratingValue": mark}} for mark in marks]
+        return json_ld({"@type": "Hotel", "name": "Harbour Inn", "review": reviews})
+
+    links = '<a href="#photos">Next</a><a href="?page=2">Next</a>'
+    site.script("/hotel", answer(200, page(9, 8, 7) + links))
+    site.script(SECOND_PAGE, answer(200, page(4)))
+    collect()
+    assert nightly.rows("select scale_high from nextstay_raw.reviews") == [{"scale_high": 10}] * 4

@@ -79,6 +79,17 @@ def test_later_dates_are_read_in_the_order_of_the_first(collect, nightly, theirs
     assert days == [{"day": "2024-03-25"}, {"day": "2024-03-02"}]
 
 
+def test_a_column_that_many_rows_showed_to_be_the_guests_stays_so(collect, nightly, theirs):
+    query = "select id as booking_id, 'h1' as hotel_id, body as city, 80 + id as price from feedback"
+    for keys in (range(1, 10), [10]):
+        theirs.execute("delete from feedback")
+        for key in keys:
+            write(theirs, key, 5, "01 12:00")
+        collect(query=query)
+    hotels = nightly.rows("select destination, price from nextstay_raw.hotels")
+    assert hotels == [{"destination": None, "price": None}]
+
+
 def test_a_repeated_column_is_named(collect, theirs):
     assert "two columns named id" in collect(query="select * from feedback, feedback as other")["message"]
 

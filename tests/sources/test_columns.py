@@ -206,6 +206,14 @@ def test_columns_are_recognised_from_headers_and_values(understand, export):
         ("Hotel,Average rating,Reviews\nAurora,7.3,3\nSol,7.8,4\n", "hotels"),
         ("hotel,guest_id,Cleanliness,Staff\nAurora,g1,4,5\nAurora,g2,2,3\n", "reviews"),
         ("hotel_id,hotel\n1,Aurora\n2,Mariner\n", "hotels"),
+        ("hotel_id,hotel,city,status\n1,Aurora,Porto,active\n2,Sol,Leeds,deleted\n", "hotels"),
+        (
+            "hotel_id,hotel,city,stars,description,created_at\n"
+            "1,Aurora,Porto,4,A quiet house by the river,2020-01-01\n"
+            "2,Sol,Leeds,3,Forty rooms beside the station,2020-02-01\n",
+            "hotels",
+        ),
+        ("guest_id,country,status\n1,Peru,active\n2,Chad,deleted\n", "guests"),
         ("id,name,country,age\n1,Ana,Peru,31\n2,Ben,Chad,45\n", "guests"),
         ("guest_id,guest_country\n1,Peru\n2,Chad\n", "guests"),
         ("id,name,email,city\n1,Ana,ana@example.com,Lima\n2,Ben,ben@example.com,Oslo\n", "guests"),
@@ -215,6 +223,12 @@ def test_a_table_is_of_one_kind(understand, content, kind):
     found = understand(content)
     assert len(getattr(found, kind)) == 2
     assert not any(getattr(found, other) for other in {"reviews", "bookings", "guests", "rejects"} - {kind})
+
+
+def test_a_search_for_one_nights_prices_lists_hotels(understand):
+    rows = "".join(f"{name} Inn,Porto,2024-05-01,90\n" for name in PEOPLE)
+    found = understand("hotel,city,checkin,price\n" + rows)
+    assert (len(found.hotels), found.bookings) == (len(PEOPLE), [])
 
 
 def test_a_catalogues_stars_are_its_hotels_class(understand):
@@ -238,6 +252,11 @@ def test_a_catalogues_stars_are_its_hotels_class(understand):
         ("hotel,date,rating\nAurora,24/01/05,4\nAurora,24/02/11,5\n", "--dates year-first"),
         ("hotel,rating\nAurora,0\nAurora,1\n", "--scale 0-1"),
         ("hotel,guest_id,City\nAurora,g1,Lima\nAurora,g2,Oslo\n", "--column destination= for the first"),
+        (
+            "hotel,rating,City\n" + "".join(f"Aurora,4,{town}\n" for town in PEOPLE),
+            "--column destination= for the first",
+        ),
+        ("hotel,guest_id,status,is_no_show\nA,g1,O,0\nA,g2,X,0\n", "--cancelled CODE"),
         ("sku,quantity\nA1,3\n", "--column rating=HEADER"),
     ],
 )

@@ -167,6 +167,46 @@ def test_any_column_may_say_that_a_booking_came_to_nothing(understand):
     assert [booking.guest_key for booking in found.bookings if booking.status != "cancelled"] == ["g1", "g5"]
 
 
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("cancel_by", ["2024-02-01", ""]),
+        ("cancelled_at", ["1900-01-01", "1970-01-01 00:00:00", "9999-12-31"]),
+        ("cancellations", ["1", "0"]),
+        ("Cancellation", ["Free cancellation", "Cancel for a fee"]),
+    ],
+)
+@pytest.mark.parametrize("status", ["", "Confirmed"])
+def test_terms_counts_and_placeholders_cancel_nothing(understand, header, cells, status):
+    rows = "".join(f"A,g{row},{status},{cell}\n" for row, cell in enumerate(cells))
+    found = understand(f"hotel,guest_id,status,{header}\n{rows}")
+    assert [booking.status for booking in found.bookings] == [status.lower() or None] * len(cells)
+
+
+def test_a_flag_on_completed_stays_is_a_right_to_cancel(understand):
+    found = understand("hotel,guest_id,status,cancellation\nA,g1,Checked out,yes\nA,g2,New,yes\n")
+    assert [booking.status for booking in found.bookings] == ["checked out", "new"]
+
+
+def test_a_province_is_not_a_status(understand):
+    found = understand("hotel,guest_id,state\nA,g1,NS\nA,g2,CA\n")
+    assert [booking.status for booking in found.bookings] == [None, None]
+
+
+def test_a_zero_for_no_review_leaves_the_booking_and_the_scale(understand):
+    rows = "".join(f"b{row},h1,{[0, 9, 7][row % 3]}\n" for row in range(12))
+    found = understand("booking_id,hotel_id,rating\n" + rows)
+    assert (found.scale, len(found.bookings), len(found.reviews), found.rejects) == ((1, 10), 4, 8, [])
+
+
+def test_a_bad_day_of_arrival_leaves_the_review(understand):
+    found = understand(
+        "booking_id,hotel_id,check_in,review_date,rating\n"
+        "b1,h1,2024-03-10,2024-04-10,4\nb2,h1,soon,2024-04-11,5\n"
+    )
+    assert [review.rating for review in found.reviews] == [4, 5]
+
+
 def test_statuses_in_code_are_refused_until_the_user_explains_them(understand):
     content = "hotel,guest_id,status\nA,g1,O\nA,g2,X\nA,g3,3.0\n"
     with pytest.raises(Unreadable, match="--cancelled CODE"):

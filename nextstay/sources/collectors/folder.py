@@ -1,5 +1,6 @@
 """A watched folder: each new or changed file is read as `nextstay add` would read it."""
 
+import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -37,12 +38,20 @@ def collect(settings: FolderCollector, collection: Collection) -> int:
             _add(file, settings, collection, subject, version)
         except Unreadable as refusal:
             collection.faults.append(for_a_collector(refusal))
+        except OSError as error:
+            collection.faults.append(f"{subject.removeprefix('file ')} cannot be read: {error.strerror}")
     return sum(collection.notes[subject]["records"] for subject in subjects if subject in collection.notes)
 
 
 def _add(
     file: Path, settings: FolderCollector, collection: Collection, subject: str, version: list[int]
 ) -> None:
+    with file.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    # A file that was only touched or copied back must not undo what newer ones said.
+    if (note := collection.notes.get(subject)) and note["digest"] == digest:
+        collection.add([], {subject: note | {"version": version}})
+        return
     options = settings.options()
     with closing(collection.database.connect()) as session:
         guards = Guards(session, options)
@@ -50,7 +59,7 @@ def _add(
     readings = _on_known_scales(read(file, options, collection.directory()), collection.notes, notes)
     with collection.saving(guards.watch(readings, collection.source), notes) as (session, load):
         guards.check(session, file, collection.source, load)
-        notes[subject] = {"version": version, "records": load.read}
+        notes[subject] = {"version": version, "digest": digest, "records": load.read}
 
 
 def _data_files(folder: Path) -> Iterator[Path]:

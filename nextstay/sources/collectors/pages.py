@@ -111,16 +111,16 @@ class Walk:
             )
         except SourceFault as fault:
             raise SourceFault(f"{shown(url)}: {fault}") from None
-        found = ReviewPage(page, url, self.start, hotel_key)
+        found = ReviewPage(page, url, self.start, hotel_key, self.note.get("usual_best"))
+        self.note["usual_best"] = found.usual_best
         link = page.next_link or head.links.get("next", {}).get("url")
-        is_link = link and not link.strip().lower().startswith(("#", "javascript:"))
         known = {
             "validators": {
                 ask: head.headers[name]
                 for name, ask in VALIDATORS.items()
                 if name in head.headers and head.headers[name].isascii()
             },
-            "next": str(joined(url, link)) if link and is_link else None,
+            "next": str(joined(url, link)) if link else None,
             "hotel_key": found.hotel_key,
             "reviews": len(found.reviews),
         }

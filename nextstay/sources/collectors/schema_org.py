@@ -30,9 +30,14 @@ def content_key(*parts: object) -> str:
 
 
 class ReviewPage:
-    """One page of the walk that began at `start`. `hotel_key` serves a later page that names no hotel."""
+    """One page of the walk that began at `start`.
 
-    def __init__(self, page: Page, url: URL, start: URL, hotel_key: str | None) -> None:
+    `hotel_key` and `usual_best` come from earlier pages, for one that names no hotel or has few ratings.
+    """
+
+    def __init__(
+        self, page: Page, url: URL, start: URL, hotel_key: str | None, usual_best: float | None = None
+    ) -> None:
         self.page, self.url, self.start, self.place = page, url, start, shown(url)
         self.reviews = [thing for thing in page.things if thing.types & REVIEWS]
         lodgings = [thing for thing in page.things if thing.types & LODGING and thing.text("name")]
@@ -51,7 +56,7 @@ class ReviewPage:
             (self._address(a), a.text("name")) for a in (review.thing("author") for review in self.reviews)
         }
         self.names_at = Counter(address for address, _ in named)
-        self.usual_best = _usual_best(self.reviews)
+        self.usual_best = max(_usual_best(self.reviews), usual_best or 0)
         self.reviews_at = Counter(map(self._address, self.reviews))
 
     def records(self) -> Iterator[Record]:

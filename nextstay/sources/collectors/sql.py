@@ -65,6 +65,7 @@ def collect(settings: SqlCollector, collection: Collection) -> int:
             "scale": reading.scale or note.get("scale"),
             "dates": reading.dates or note.get("dates"),
             "columns": note.get("columns", {}) | columns,
+            "unread": sorted({*note.get("unread", ()), *reading.unread}),
         }
         notes["query"] = position | understood
     return size
@@ -74,7 +75,8 @@ def _pinned(options: Options, note: dict[str, Any]) -> Options:
     """A night's few rows say too little about themselves, so they are read as the earlier ones were."""
     scale = options.scale or (Scale(*note["scale"]) if note.get("scale") else None)
     columns = note.get("columns", {}) | options.columns
-    return replace(options, scale=scale, dates=options.dates or note.get("dates"), columns=columns)
+    dates = options.dates or note.get("dates")
+    return replace(options, scale=scale, dates=dates, columns=columns, unread=note.get("unread", ()))
 
 
 def _storable(newest: Any) -> int | str | None:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, TypeAlias
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -79,11 +80,11 @@ class Page:
 
     @property
     def next_link(self) -> str | None:
-        link = self._document.css_first('link[rel~="next" i][href], a[rel~="next" i][href]')
-        if link is None:
-            labelled = (a for a in self._document.css("a[href]") if _says_next(a))
-            link = next(labelled, None)
-        return link.attributes["href"] if link else None
+        marked = self._document.css('link[rel~="next" i][href], a[rel~="next" i][href]')
+        labelled = (a for a in self._document.css("a[href]") if _says_next(a))
+        links = ((link.attributes["href"] or "").strip() for link in chain(marked, labelled))
+        # A carousel's "Next" leads to no page.
+        return next((to for to in links if to and not to.lower().startswith(("#", "javascript:"))), None)
 
     def _thing(self, identity: Any, types: list[Any]) -> Thing:
         """Nodes with one id are one thing, which also resolves references."""

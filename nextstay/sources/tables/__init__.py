@@ -35,6 +35,7 @@ def read_table(name: str, rows: Iterable[Row], options: Options, directory: Hote
         scale=conventions.scale,
         dates=conventions.dates,
         columns={field: " or ".join(headers) for field, headers in columns.headers.items()},
+        unread=columns.unread,
         notes=[f"{name}: {note}" for note in (*columns.notes, *conventions.notes)],
         needs_catalogue=columns.kind in ("reviews", "bookings") and "hotel_id" not in columns.headers,
     )

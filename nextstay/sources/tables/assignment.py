@@ -11,6 +11,8 @@ from nextstay.sources.values.vocabulary import criterion_name, meanings
 
 # A wrong guess at one of these would spoil every row, so the user is asked.
 _DECISIVE = {"hotel_id", "hotel", "guest_id", "date", "rating", "text"}
+# One value can show a column to be one of these. For the others, a few new rows must not overrule many.
+_SHOWN_BY_ONE_VALUE = {"status", "trip_type", "title", "text", "liked", "disliked"}
 
 
 def column_option(field: str, header: str) -> str:
@@ -25,6 +27,7 @@ class Assignment:
         """For each field, the columns whose first value it takes."""
         self.ties: dict[str, list[str]] = {}
         self.notes: list[str] = []
+        self._left_unread = set(options.unread)
         self.settled: set[str] = set()
         """The fields that the user has spoken for."""
         for field, wanted in options.columns.items():
@@ -62,6 +65,8 @@ class Assignment:
             self.give(field, next(iter(self.candidates(rule or field)), []))
 
     def give(self, field: str, rivals: list[str]) -> None:
+        if field not in _SHOWN_BY_ONE_VALUE:
+            rivals = [header for header in rivals if header not in self._left_unread]
         if not rivals or field in self.headers or field in self.settled:
             return
         first, *others = rivals

@@ -17,6 +17,8 @@ from nextstay.sources.values.vocabulary import UNKNOWN, meanings
 class Columns:
     kind: Kind
     headers: dict[str, list[str]]
+    unread: list[str]
+    """The columns that have values, and were given to no field."""
     notes: list[str]
     hotel: str | None
     """The name for rows that give none."""
@@ -54,7 +56,7 @@ def recognise(table: Table, options: Options) -> Columns:
     if unread := found.free():
         found.notes.append(f"not read: {listing(unread)}")
     headers = {field: found.headers[field] for field in FIELDS if field in found} | found.headers
-    return Columns(kind, headers, found.notes, None if has_several else options.hotel)
+    return Columns(kind, headers, unread, found.notes, None if has_several else options.hotel)
 
 
 def _take_by_values(found: Assignment) -> None:
@@ -63,6 +65,8 @@ def _take_by_values(found: Assignment) -> None:
     unknown = [h for h in found.free() if all(m[0] == UNKNOWN or m == "remark" for m in meanings(h))]
     days = [h for h in unknown if evidence.passes("days", h) and not evidence.passes("numbers", h)]
     prose = [h for h in unknown if evidence.passes("prose", h) and evidence.passes("sentences", h)]
+    if len(set(evidence.hotels)) == len(evidence.hotels):  # a description in each hotel's one row is its own
+        prose = [header for header in prose if "remark" not in meanings(header)]
     if len(days) == 1 and not evidence.is_steady(days[0]):
         found.give("date", days)
     if found.has_any(*TEXTS) or (len(prose) == 1 and "booking_id" not in found):

@@ -126,6 +126,9 @@ def _scale(name: str, header: str, ratings: Counter[Rating], criteria: Counter[R
     values = Counter({rating.value: count for rating, count in ratings.items() if not rating.out_of})
     if not values:
         return scale_out_of(max(ratings, key=ratings.__getitem__).out_of or 5)
+    # Guests do not give 0 to a fifth of their stays: it stands for no rating.
+    if 5 * values[0] > values.total() > 10 and max(values) > 1:
+        del values[0]
     readings = _possible_scales(
         values, _share_above(5, Counter({s.value: n for s, n in criteria.items()})) > 0.3
     )

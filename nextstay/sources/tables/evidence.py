@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence, Set
+from datetime import date
 from itertools import groupby
 from typing import get_args
 
@@ -30,6 +31,10 @@ def is_day(cell: str) -> bool:
     return any(_succeeds(parse_day, cell, order) for order in _ORDERS)
 
 
+def possible_days(cell: str) -> set[date]:
+    return {parse_day(cell, order) for order in _ORDERS if _succeeds(parse_day, cell, order)}
+
+
 def is_rating(cell: str) -> bool:
     return _succeeds(parse_rating, cell)
 
@@ -46,10 +51,8 @@ def _is_hotel_name(cell: str) -> bool:
     return bool(is_name) and vocabulary.lodging(cell) == "house" and "rooms" not in vocabulary.meanings(cell)
 
 
-def _readings(cell: str | None) -> set[object]:
-    if cell and is_day(cell):
-        return {parse_day(cell, order) for order in _ORDERS if _succeeds(parse_day, cell, order)}
-    return {parse_rating(cell) if cell and is_rating(cell) else cell}
+def _readings(cell: str | None) -> Set[object]:
+    return possible_days(cell or "") or {parse_rating(cell) if cell and is_rating(cell) else cell}
 
 
 _CELL_TESTS: dict[str, tuple[Callable[[str], object], float]] = {
@@ -61,7 +64,8 @@ _CELL_TESTS: dict[str, tuple[Callable[[str], object], float]] = {
     "words": (lambda cell: not is_rating(cell), 0.5),
     "sentences": (lambda cell: cell.count(" ") >= 3 or not cell.isascii(), 0.5),
     "codes": (_is_code, 0.95),
-    "statuses": (lambda cell: vocabulary.status(cell) == CANCELLED, 0.001),
+    # Under "state", CA and NS are California and Nova Scotia.
+    "statuses": (lambda cell: len(cell) > 2 and vocabulary.status(cell) == CANCELLED, 0.001),
     "trips": (lambda cell: vocabulary.trip_type(cell) in vocabulary.trip_types(), 0.5),
     "verdicts": (lambda cell: vocabulary.is_a("verdict", cell), 0.7),
     "lodgings": (vocabulary.lodging, 0.3),

@@ -6,6 +6,8 @@ from nextstay.sources.tables.assignment import Assignment, column_option
 from nextstay.sources.tables.table import listing
 from nextstay.sources.values.vocabulary import UNKNOWN, meanings
 
+_FEW_PLACES = 4
+
 
 def take_hotel(found: Assignment, options: Options) -> None:
     found.take("hotel_id", "hotel", "address", "latitude", "longitude")
@@ -85,16 +87,18 @@ def _bare_hotel_name(found: Assignment) -> list[str]:
 
 
 def refuse_guests_places(found: Assignment) -> None:
-    """Beside a guest's id, a town that changes under one hotel's name may be theirs, or a namesake's."""
-    if "guest_id" not in found or found.has_any("hotel_id", "latitude"):
+    """A town that changes under one hotel's name may be the guest's, or a namesake's."""
+    if "hotel" not in found or found.has_any("hotel_id", "latitude"):
         return
     places = [
         field
         for field in ("address", "destination")
         if field in found and field not in found.settled and "hotel" not in meanings(found[field])
     ]
-    names = found.table.column(found["hotel"]) if "hotel" in found else None
-    if places := [field for field in places if names and found.evidence.varies(found[field], names)]:
+    names = found.table.column(found["hotel"])
+    places = [field for field in places if found.evidence.varies(found[field], names)]
+    # Where no guest is known, a few places are namesakes'.
+    if places and ("guest_id" in found or len(set(found.table.values(found[places[0]]))) > _FEW_PLACES):
         raise Unreadable(
             f"{found.table.name}: {found[places[0]]} could be the guest's, or tell namesakes apart.\n"
             f"Pass {' '.join(column_option(field, '') for field in places)} for the first, or "

@@ -24,11 +24,15 @@ FIELDS_OF: dict[Kind, set[str]] = {
 
 
 def kind_of(found: Assignment, options: Options) -> Kind:
-    if _is_bookings(found):
+    is_guests, is_catalogue = _is_guests(found, options), _is_catalogue(found, options)
+    # Guests and hotels are deleted or expire as well, and a search for prices has a day of arrival.
+    has_cancellations = "status" in found and found.evidence.passes("statuses", found["status"])
+    is_booked = (has_cancellations and not is_guests) or _is_dated_as_booking(found)
+    if ("booking_id" in found or (is_booked and not is_catalogue)) and not _is_reviewed(found):
         return "bookings"
-    if _is_guests(found, options):
+    if is_guests:
         return "guests"
-    if _is_catalogue(found, options):
+    if is_catalogue:
         return "hotels"
     if _holds_opinions(found):
         return "reviews"
@@ -58,20 +62,21 @@ def _holds_opinions(found: Assignment) -> bool:
     return bool(criteria) or has_title or is_survey or found.has_any("rating", "review_id", "title", *TEXTS)
 
 
-def _is_bookings(found: Assignment) -> bool:
+def _is_dated_as_booking(found: Assignment) -> bool:
+    return "date" in found and not meanings(found["date"]).isdisjoint({"booking", "arrival", "check_in"})
+
+
+def _is_reviewed(found: Assignment) -> bool:
     """A booking may have a comment, and its hotel's stars, without being a review."""
-    dated = meanings(found["date"]) if "date" in found else frozenset()
-    has_cancellations = "status" in found and found.evidence.passes("statuses", found["status"])
-    is_booked = "booking_id" in found or has_cancellations or dated & {"booking", "arrival", "check_in"}
-    if not is_booked or found.has_any("review_id", "title", "liked", "disliked"):
-        return False
+    if found.has_any("review_id", "title", "liked", "disliked"):
+        return True
     is_rated = "rating" in found and ("rating" in found.settled or meanings(found["rating"]) != {"stars"})
     is_written = "text" in found and (
         "text" in found.settled or "review" in meanings(found["text"]) or is_named(found["text"], "text")
     )
     has_stars = "rating" in found and (found.evidence.varies(found["rating"]) or "text" in found)
     has_criteria = any(name.lower().startswith(CRITERION) for name in (*found.headers, *found.free()))
-    return not (is_rated or is_written or has_stars or has_criteria)
+    return is_rated or is_written or has_stars or has_criteria
 
 
 def _is_guests(found: Assignment, options: Options) -> bool:
@@ -111,10 +116,13 @@ def _is_catalogue(found: Assignment, options: Options) -> bool:
 
 
 def _is_hotels_date(found: Assignment) -> bool:
-    """As the day on which it opened or was listed is, and that of a review or a stay is not."""
-    words = meanings(found["date"])
+    """As the day on which it opened, was listed or was priced is, and that of a review or a stay is not."""
+    words, days = meanings(found["date"]), found.table.values(found["date"])
     is_of_something_else = any(word.startswith(UNKNOWN) for word in words) and "review" not in words
-    return is_of_something_else or ("written" in words and _has_hotel_traits(found))
+    is_entered = "review" not in words and "hotel_id" in found and found.has_any("destination", "address")
+    is_searched = _is_dated_as_booking(found) and len(days) > 4 and len(set(days)) == 1
+    is_listed = "written" in words and (is_entered or _has_hotel_traits(found))
+    return is_of_something_else or is_searched or is_listed
 
 
 def _has_hotel_traits(found: Assignment) -> bool:

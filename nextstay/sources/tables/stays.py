@@ -37,10 +37,12 @@ class Stays:
         place, status = row.place, self._statuses.of(row.cells)
         booking_key = parsed(parse_key, fields.get("booking_id"))
         day = self._day(fields.get("date"), in_utc=self._kind == "reviews")
-        arrival = self._day(fields.get("arrival"), in_utc=False)
+        arrival = self._arrival(fields)
         trip_type = parsed(vocabulary.trip_type, fields.get("trip_type"))
         stays: list[Review | Booking] = []
         if self._kind == "reviews":
+            if (booking_key or arrival) and self._is_unrated(fields.get("rating", "")):
+                del fields["rating"]
             review = Review(
                 hotel_key=hotel_key,
                 review_key=parsed(parse_key, fields.get("review_id")),
@@ -82,6 +84,20 @@ class Stays:
     def _day(self, cell: str | None, *, in_utc: bool) -> date | None:
         """A guest arrives on the hotel's own day, whatever the time is in UTC."""
         return parse_day(cell, self._conventions.dates, in_utc) if cell else None
+
+    def _arrival(self, fields: Fields) -> date | None:
+        """Beside a review, a day of arrival that cannot be read is only missing."""
+        try:
+            return self._day(fields.get("arrival"), in_utc=False)
+        except BadRecord:
+            if fields.keys().isdisjoint({"rating", "title", *TEXTS}):
+                raise
+            return None
+
+    def _is_unrated(self, cell: str) -> bool:
+        """A join often fills in 0 for a booking that has no review."""
+        scale = self._conventions.scale
+        return bool(scale and scale.low > 0) and is_rating(cell) and parse_rating(cell).value == 0
 
     def _rating(self, cell: str, scale: Scale | None = None) -> float:
         value, out_of = parse_rating(cell)

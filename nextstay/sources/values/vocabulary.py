@@ -143,13 +143,18 @@ def gender(text: str) -> str | None:
 def status(text: str) -> str | None:
     """`cancelled` for any spelling of cancelled or no-show. Other statuses keep their words."""
     words = fold(text[:200])
-    if _label("statuses", text) != "kept":
+    if _label("statuses", text) not in ("terms", "kept"):
         run_together = words.replace(" ", "")
         if _label("statuses", text) == CANCELLED or any(
             stem in run_together for stem in _section("cancelled")
         ):
             return CANCELLED
     return words or None
+
+
+def is_terms(text: str) -> bool:
+    """Whether it says on what terms a booking may be cancelled, and not that it was."""
+    return _label("statuses", text) == "terms"
 
 
 @lru_cache(maxsize=256)
