@@ -1,8 +1,11 @@
 """Up to ten keywords for each guest and hotel, chosen through their topics (Ebadi 2016, 4.2.2)."""
 
 import re
+import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -70,8 +73,11 @@ class Keywords:
         """Each word as users see it: under the keyword that it is merged into, or None if it is dropped."""
         renamed = {_stems(word): name for name, merged in self.merge.items() for word in (name, *merged)}
         dropped = set(map(_stems, self.drop))
-        names = ((renamed.get(_stems(word), word), word) for word in words)
-        return [None if {_stems(name), _stems(word)} & dropped else name for name, word in names]
+        names = ((renamed.get(stems, word), stems) for word in words for stems in [_stems(word)])
+        return [
+            None if {_stems(name), stems} & dropped or _unshown().intersection(stems) else name
+            for name, stems in names
+        ]
 
     def of_guests(self, guests: IntArray, n_guests: int) -> pa.ListArray:
         """`guests` has the writer of each review. A guest is compared with all others."""
@@ -136,6 +142,12 @@ def _indicator(rows: IntArray, columns: IntArray, shape: tuple[int, int]) -> spa
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
 
 
+@cache
+def _unshown() -> frozenset[str]:
+    lists = tomllib.loads(Path(__file__).with_name("unshown_words.toml").read_text("utf-8"))
+    return frozenset(_stems(" ".join(lists.values())))
+
+
 def _stems(phrase: str) -> tuple[str, ...]:
     return tuple(stem(phrase.lower().replace("-", " ").split()))
 
@@ -148,7 +160,8 @@ def _distinct(candidates: list[str], hotel_name: str) -> list[str]:
         is_variant = len(keyword) > 5 and extractOne(
             keyword, [*name, *chosen], scorer=OSA.distance, score_cutoff=1
         )
-        if not (is_variant or name.issuperset(keyword.split())):
+        is_turned = " ".join(keyword.split()[::-1]) in chosen
+        if not (is_variant or is_turned or name.issuperset(keyword.split())):
             chosen.append(keyword)
     in_phrases = {word for keyword in chosen[:MOST] if " " in keyword for word in keyword.split()}
     return [keyword for keyword in chosen if keyword not in in_phrases][:MOST]

@@ -83,6 +83,10 @@ def test_keywords_can_be_dropped_and_merged(town):
     assert hotels[1:3] == [["stadium", "underground"], ["underground"]]
 
 
+def test_private_and_unseemly_words_are_never_shown():
+    assert Keywords().shown(["allergies", "cat urine", "garden"]) == [None, None, "garden"]
+
+
 def test_nobody_has_more_than_ten_keywords(made_up, fitted):
     (reviews, _), (model, analysis) = made_up, fitted
     keywords = Keywords().fit(
