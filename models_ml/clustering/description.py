@@ -23,7 +23,10 @@ def describe(history: History, clusters: IntArray) -> pd.DataFrame:
     rows = []
     for cluster, size in zip(*np.unique(clusters, return_counts=True), strict=True):
         leading = excess.loc[cluster].dropna().nlargest(TOPICS)
-        topics = [topic_words[topic][:WORDS_PER_TOPIC] for topic in leading.index[leading > 0]]
+        topics, keywords = [], list[str]()
+        for topic in leading.index[leading > 0]:
+            topics.append([word for word in topic_words[topic] if word not in keywords][:WORDS_PER_TOPIC])
+            keywords += topics[-1]
         clauses = [f"{size / len(clusters):.0%} of guests"]
         if topics:
             clauses.append("write more than others about " + ", and about ".join(map(", ".join, topics)))
@@ -33,6 +36,5 @@ def describe(history: History, clusters: IntArray) -> pd.DataFrame:
                 clauses.append(
                     f"{trait} {counts.idxmax()} for {counts.max() / counts.sum():.0%} of those known"
                 )
-        keywords = list(dict.fromkeys(word for words in topics for word in words))
         rows.append((cluster, size, ratings.get(cluster, np.nan), keywords, "; ".join(clauses)))
     return pd.DataFrame(rows, columns=["cluster", "guest_count", "mean_rating", "keywords", "description"])

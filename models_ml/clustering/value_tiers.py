@@ -8,6 +8,8 @@ from models_ml.history import History
 from models_ml.recommender import Unsupported
 
 TIERS = ("poor value", "fair value", "good value")
+LOWEST_MEANS = (3.0, 4.0)
+"""Of fair and of good value. Where every hotel is good value, the lowest cluster is no poor one."""
 FEWEST_RATINGS = 3
 PRIOR_RATINGS = 5
 ITERATIONS = 100
@@ -23,7 +25,7 @@ def value_tiers(history: History) -> pd.Series:
     means = (by_hotel["sum"] + PRIOR_RATINGS * values.mean()) / (by_hotel["count"] + PRIOR_RATINGS)
     if means.nunique() < len(TIERS):
         raise Unsupported("too few hotels have ratings of value")
-    # On a line, centres that start in order stay in order.
     start = np.quantile(means.unique(), (np.arange(len(TIERS)) + 0.5) / len(TIERS), method="nearest")
-    _, tiers = kmeans2(means.to_numpy()[:, None], start[:, None], ITERATIONS, minit="matrix")
+    centres, clusters = kmeans2(means.to_numpy()[:, None], start[:, None], ITERATIONS, minit="matrix")
+    tiers = np.digitize(centres.ravel(), LOWEST_MEANS)[clusters]
     return pd.Series(np.take(TIERS, tiers), means.index, name="value_tier")

@@ -94,6 +94,13 @@ def test_a_description_names_what_sets_the_cluster_apart():
     ]
 
 
+def test_the_lowest_of_three_well_rated_hotels_is_not_poor_value():
+    hotels = np.repeat(range(3), 20)
+    value = np.where(np.arange(60) % 20 < 5 + 5 * hotels, 5, 4)
+    tiers = value_tiers(history_of(np.c_[hotels * 0, hotels, hotels * 0 + 3], value=value))
+    assert set(tiers) == {"good value"}
+
+
 def test_hotels_are_tiered_by_their_ratings_of_value():
     value = np.repeat([5, 1, 3, 5, 1, 5], [20, 20, 20, 15, 15, 2])
     hotels = np.repeat(range(6), [20, 20, 20, 15, 15, 2])
