@@ -20,7 +20,7 @@ BINS = 10
 
 
 def backtest_day(history: History) -> date | None:
-    """Three months before the day after the newest review; None with too little dated history."""
+    """Three months before the history's `today`; None with too little dated history."""
     if history.today is None:
         return None
     day, days = history.today - SPAN, history.stays["day"]
@@ -75,7 +75,9 @@ class Backtest:
         later = later[~pd.MultiIndex.from_frame(later[pairs]).isin(pd.MultiIndex.from_frame(known[pairs]))]
         later = later.assign(is_returning=later["guest"].isin(known["guest"]))
         is_placed = history.hotels["destination"].to_numpy()[later["hotel"]] != UNKNOWN
-        queries = later[later["is_returning"] & ~(later["rating"] < LIKED) & is_placed]
+        # Where most hotels have no destination, those are ranked as if they shared one.
+        is_ranked = is_placed | (2 * is_placed.sum() < len(is_placed))
+        queries = later[later["is_returning"] & ~(later["rating"] < LIKED) & is_ranked]
         ratings = later.dropna(subset="rating")
         return cls(past, ratings[[*pairs, "rating", "is_returning"]], queries[pairs])
 

@@ -11,9 +11,10 @@ from scipy import sparse
 
 from models_ml.arrays import BoolArray, FloatArray, IntArray
 
-LIKED = 4.0
+LIKED, DISLIKED = 4.0, 2.0
 UNKNOWN = -1
 """The number of an anonymous guest, a stranger, or a destination that is not known."""
+STALE = pd.Timedelta(days=30)
 
 Rows = IntArray | BoolArray | slice
 
@@ -102,7 +103,8 @@ class History:
         past = self.only(slice(kept.sum()) if kept[: kept.sum()].all() else kept)
         if (unwritten := ~written[kept]).any():
             past = past._as_bare_bookings(unwritten)
-        return replace(past, criteria=past.criteria.dropna(axis=1, how="all"))
+        criteria = past.criteria.dropna(axis=1, how="all")
+        return replace(past, criteria=criteria, taken_on=min(self.taken_on, day))
 
     def _as_bare_bookings(self, rows: BoolArray) -> Self:
         """These stays as they were before their reviews were written."""
@@ -120,10 +122,14 @@ class History:
 
     @cached_property
     def today(self) -> pd.Timestamp | None:
-        """The day after the newest review (with no reviews, the newest arrival). Time decays from here."""
+        """The day after the newest review, or arrival if reviews have stopped. Time decays from here."""
         days = self.stays["day"]
-        reviewed = days[self.stays["is_reviewed"]].dropna()
-        newest = (reviewed if len(reviewed) else days[days <= pd.Timestamp(self.taken_on)]).max()
+        newest = days[self.stays["is_reviewed"]].max()
+        arrivals = days[(days <= pd.Timestamp(self.taken_on)) & ~(days <= newest + STALE)]
+        # An old export ends in a thin tail of bookings that were still to come, which is not the present.
+        is_live = (arrivals >= pd.Timestamp(self.taken_on) - STALE).any()
+        if is_live or pd.isna(newest) or 5 * len(arrivals) > days.count():
+            newest = arrivals.max()
         return None if pd.isna(newest) else newest + pd.Timedelta(days=1)
 
     @cached_property

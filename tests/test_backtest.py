@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -93,3 +93,22 @@ def test_the_interval_agrees_with_the_normal_one():
     assert interval(values.astype(float)) == pytest.approx(
         (values.mean() - margin, values.mean() + margin), abs=0.002
     )
+
+
+@pytest.mark.parametrize(
+    ("arrivals", "taken_on", "today"),
+    [
+        (["2024-05-30", "2024-08-01"], date(2024, 6, 1), "2024-05-31"),
+        (["2024-05-30"] * 10, date(2026, 1, 1), "2024-05-31"),
+        (["2024-05-30"], date(2026, 1, 1), "2024-01-02"),
+    ],
+)
+def test_the_present_follows_the_bookings_once_reviews_have_stopped(arrivals, taken_on, today):
+    whole = history([(0, 0, "2024-01-01", 5)] * 20 + [(1, 1, day, None) for day in arrivals])
+    whole.stays["is_reviewed"] = whole.stays["rating"].notna()
+    assert replace(whole, taken_on=taken_on).today == pd.Timestamp(today)
+
+
+def test_a_site_without_destinations_is_tested_too():
+    rows = [(0, 0, "2024-01-01", 5), (1, 1, "2024-01-01", 5), (0, 1, "2024-02-01", 5)]
+    assert len(Backtest.at(history(rows, [UNKNOWN] * 4), date(2024, 2, 1)).queries) == 1
