@@ -5,12 +5,12 @@ import pandas as pd
 from scipy.special import pdtrc
 
 from models_ml.arrays import BoolArray, FloatArray, IntArray
-from models_ml.history import LIKED, UNKNOWN, History
+from models_ml.history import DISLIKED, LIKED, UNKNOWN, History
 
-DISLIKED = 2.0
 NEW_ACCOUNT_DAYS = 30
 WINDOWS = (14, 56)
-SURROUNDING_DAYS = 365
+YEAR = 365
+YOUNG_DAYS = 90
 MIN_REVIEWS = 10
 MIN_EXCESS = 4
 MAX_CHANCE = 1e-7
@@ -32,9 +32,9 @@ def find_bursts(history: History) -> pd.DataFrame:
     hotels = stays["hotel"].to_numpy(np.int64)
     found = []
     for kind, is_strong in (("praise", tone >= LIKED), ("abuse", tone <= DISLIKED)):
-        is_suspect = (is_new & is_strong & ~stays["is_booked"]).to_numpy()
+        timeline = _Timeline(hotels, days, (is_new & is_strong & ~stays["is_booked"]).to_numpy())
         for window in WINDOWS:
-            rows, reviews, expected = _in_bursts(hotels, days, is_suspect, window)
+            rows, reviews, expected = timeline.bursts(window)
             columns = {"kind": kind, "days": window, "reviews": reviews, "expected": expected}
             found.append(pd.DataFrame(columns, stays.index[rows]).assign(weight=expected / reviews))
     bursts = pd.concat(found).sort_values("weight", kind="stable")
@@ -46,35 +46,55 @@ def trust(history: History) -> FloatArray:
     return find_bursts(history)["weight"].reindex(history.stays.index, fill_value=1.0).to_numpy()
 
 
-def _in_bursts(
-    hotels: IntArray, days: IntArray, is_suspect: BoolArray, window: int
-) -> tuple[IntArray, IntArray, FloatArray]:
-    """The rows in any window with far too many suspects, and its actual and expected counts."""
-    # On this axis each hotel has a stretch of its own, so one search counts its reviews in any span.
-    moments = hotels * (days.max(initial=0) + 2 * (SURROUNDING_DAYS + window)) + days
-    rows = np.flatnonzero(is_suspect)
-    rows = rows[np.argsort(moments[rows], kind="stable")]
-    suspects = moments[rows]
-    sizes = np.searchsorted(suspects, suspects + window) - np.arange(len(rows))
-    firsts = np.flatnonzero((sizes >= MIN_REVIEWS) & (np.diff(suspects, prepend=-1) > 0))
+class _Timeline:
+    """The reviews on an axis where each hotel has a stretch of its own, so one search counts any span."""
 
-    def inside_and_around(events: IntArray, starts: IntArray) -> tuple[IntArray, IntArray]:
-        edges = np.add.outer([-SURROUNDING_DAYS, 0, window, window + SURROUNDING_DAYS], starts)
-        before, inside, after = np.diff(np.searchsorted(np.sort(events), edges), axis=0)
-        return inside, before + after
+    def __init__(self, hotels: IntArray, days: IntArray, is_suspect: BoolArray) -> None:
+        self.hotels, self.days = hotels, days
+        self.moments = hotels * (days.max(initial=0) + 4 * YEAR) + days
+        rows = np.flatnonzero(is_suspect)
+        self.rows = rows[np.argsort(self.moments[rows], kind="stable")]
+        self.suspects, self.others = self.moments[self.rows], np.sort(self.moments[~is_suspect])
 
-    inside, around = inside_and_around(suspects, suspects[firsts])
-    site_inside, site_around = inside_and_around(days, days[rows[firsts]])
-    others_inside, others_around = inside_and_around(moments[~is_suspect], suspects[firsts])
-    # A busy season raises the whole site's reviews; a real rush on one hotel brings other reviews too.
-    by_site = (around + 1) * (site_inside - inside + 1) / (site_around - around + 1)
-    usual_ratio = len(rows) / (len(days) - len(rows) + 1)
-    by_others = others_inside * (around + 10 * usual_ratio) / (others_around + 10)
-    expected = np.maximum(by_site, by_others)
-    is_burst = (inside >= MIN_EXCESS * expected) & (pdtrc(inside - 1, expected) < MAX_CHANCE)
+    def bursts(self, window: int) -> tuple[IntArray, IntArray, FloatArray]:
+        """The rows in any window with far too many suspects, and its actual and usual counts."""
+        sizes = np.searchsorted(self.suspects, self.suspects + window) - np.arange(len(self.rows))
+        firsts = np.flatnonzero((sizes >= MIN_REVIEWS) & (np.diff(self.suspects, prepend=-1) > 0))
+        reviews, due = np.zeros(len(self.rows), np.int64), np.zeros(len(self.rows))
+        if len(firsts):
+            inside = sizes[firsts]
+            usual, likely = self._expected(self.rows[firsts], window, sizes)
+            is_burst = (inside >= MIN_EXCESS * likely) & (pdtrc(inside - 1, likely) < MAX_CHANCE)
+            for burst in np.flatnonzero(is_burst)[np.argsort((inside / likely)[is_burst], kind="stable")]:
+                span = slice(firsts[burst], firsts[burst] + inside[burst])
+                reviews[span], due[span] = inside[burst], usual[burst]
+        return self.rows[reviews > 0], reviews[reviews > 0], due[reviews > 0]
 
-    reviews, due = np.zeros(len(rows), np.int64), np.zeros(len(rows))
-    for burst in np.flatnonzero(is_burst)[np.argsort((inside / expected)[is_burst], kind="stable")]:
-        span = slice(firsts[burst], firsts[burst] + inside[burst])
-        reviews[span], due[span] = inside[burst], by_site[burst]
-    return rows[reviews > 0], reviews[reviews > 0], due[reviews > 0]
+    def _expected(self, rows: IntArray, window: int, sizes: IntArray) -> tuple[FloatArray, FloatArray]:
+        """For the window from each of these rows: the usual count, and the most with an innocent cause."""
+        starts, days = self.moments[rows], self.days[rows]
+        edges = np.array([-YEAR, 0, window, window + YEAR])[:, None]
+        inside, around = _inside_and_around(self.suspects, starts + edges)
+        # Before a hotel's first review it was not quiet, but closed or not collected.
+        first = pd.Series(self.days).groupby(self.hotels).transform("min").to_numpy()[rows]
+        site_inside, site_around = _inside_and_around(np.sort(self.days), np.maximum(days + edges, first))
+        usual = (around + 1) * (site_inside - inside + 1) / (site_around - around + 1)
+
+        # A hotel with no past can only be set against the others at their busiest.
+        busiest = pd.Series(sizes).groupby(self.hotels[self.rows]).max().to_numpy()
+        typical, busy = np.quantile(busiest, [0.5, 0.95], method="lower")
+        is_young = days - first < YOUNG_DAYS
+        by_peers = np.where(is_young, busy, usual)
+
+        # A real rush brings other reviews too, and a hotel's season comes every year.
+        others_inside, others_around = _inside_and_around(self.others, starts + edges)
+        usual_ratio = len(self.suspects) / (len(self.others) + 1)
+        by_others = others_inside * (around + 10 * usual_ratio) / (others_around + 10)
+        last_year = starts - YEAR + np.array([-window // 2, window + window // 2])[:, None]
+        by_season = np.diff(np.searchsorted(self.suspects, last_year), axis=0)[0] / 2
+        return np.where(is_young, typical, usual), np.max([by_peers, by_others, by_season], axis=0)
+
+
+def _inside_and_around(events: IntArray, edges: IntArray) -> tuple[IntArray, IntArray]:
+    before, inside, after = np.diff(np.searchsorted(events, edges), axis=0)
+    return inside, before + after

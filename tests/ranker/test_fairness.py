@@ -44,6 +44,24 @@ def test_a_rush_that_brings_the_usual_mix_of_reviews_is_no_burst():
     assert find_bursts(rush).empty
 
 
+def test_the_newest_reviews_of_a_busy_hotel_are_no_burst():
+    hotels = np.repeat(np.arange(60), 50)
+    ages = np.tile(np.arange(50), 60) * np.geomspace(0.3, 14, 60)[hotels] // 1
+    stays = SITE.stays.assign(hotel=hotels, rating=5, day=SITE.today - pd.to_timedelta(ages, "D"))
+    assert find_bursts(replace(SITE, stays=stays.assign(guest=UNKNOWN))).empty
+
+
+def test_a_burst_that_is_a_hotels_first_reviews_is_flagged():
+    attacked = with_newcomers(SITE.only((SITE.stays["hotel"] != 7).to_numpy()), 7, reviews=150, rating=5)
+    assert len(find_bursts(attacked)) == 150
+
+
+def test_a_season_that_came_last_year_too_is_no_burst():
+    twice = with_newcomers(SITE, hotel=7, reviews=300, rating=5)
+    twice.stays.loc[twice.stays.index[-150:], "day"] -= pd.Timedelta(days=370)
+    assert not find_bursts(twice).index.isin(twice.stays.index[-300:-150]).any()
+
+
 def test_a_burst_hardly_moves_a_hotel_that_it_would_otherwise_lift_to_the_top(monkeypatch):
     before = ranks(Ranker().fit(SITE))
     hotel = before.sub(45).abs().idxmin()
