@@ -9,7 +9,7 @@ from scipy import sparse
 
 from models_ml.arrays import FloatArray, IntArray
 from models_ml.groups import membership
-from models_ml.history import UNKNOWN
+from models_ml.history import DISLIKED, UNKNOWN
 from models_ml.ranker.evidence import LONG_AGO, Evidence
 from models_ml.ranker.links import MAX_SEEDS, strongest
 
@@ -28,12 +28,14 @@ class Audience:
     """`reviews` is people by stays, and `visits` people by hotels.
 
     `written` and `choices` are the same two, weighted by what each stay says of taste.
+    `fond` is `choices` without the stays that went badly.
     """
 
     reviews: sparse.csr_array
     visits: sparse.csr_array
     choices: sparse.csr_array
     written: sparse.csr_array
+    fond: sparse.csr_array
 
     @classmethod
     def of_guests(cls, evidence: Evidence, guests: IntArray) -> Self:
@@ -44,7 +46,8 @@ class Audience:
         reviews = reviews[guests]
         weighted = reviews @ sparse.diags_array(taste_weights(evidence), dtype=np.float32)
         hotels = membership(evidence.hotel, history.n_hotels).T
-        return cls(reviews, reviews @ hotels, weighted @ hotels, weighted)
+        went_well = sparse.diags_array(~(history.stays["rating"] <= DISLIKED).to_numpy(), dtype=np.float32)
+        return cls(reviews, reviews @ hotels, weighted @ hotels, weighted, weighted @ went_well @ hotels)
 
     @classmethod
     def of_admirers(cls, evidence: Evidence) -> Self:
@@ -52,7 +55,7 @@ class Audience:
         n_hotels = evidence.history.n_hotels
         nothing = sparse.csr_array((n_hotels, len(evidence.hotel)), dtype=np.float32)
         itself = sparse.eye_array(n_hotels, dtype=np.float32, format="csr")
-        return cls(nothing, itself, itself, nothing)
+        return cls(nothing, itself, itself, nothing, itself)
 
     @cached_property
     def stay_counts(self) -> FloatArray:
@@ -60,8 +63,8 @@ class Audience:
 
     @cached_property
     def seeds(self) -> sparse.csr_array:
-        """People by the hotels from which links are followed. Each counts for less among many."""
-        seeds = strongest(self.choices, MAX_SEEDS)
+        """People by the hotels that links and reasons start from. Each counts for less among many."""
+        seeds = strongest(self.fond, MAX_SEEDS)
         return sparse.diags_array(1 / np.sqrt(seeds.sum(1) + 1e-9)) @ seeds
 
     def mean(self, weights: sparse.csr_array, values: FloatArray) -> FloatArray:

@@ -49,7 +49,8 @@ def _choosers(evidence: Evidence, is_recent: BoolArray) -> tuple[str, IntArray]:
     verb, is_for = (
         ("liked", ratings >= LIKED) if ratings.notna().mean() > 0.9 else ("chosen", history.is_choice)
     )
-    stays = history.stays[is_for & is_recent & (evidence.trust == 1) & (days.notna() | days.isna().all())]
+    is_past = days < history.today if history.today else True
+    stays = history.stays[is_for & is_recent & is_past & (evidence.trust == 1)]
     is_again = stays.duplicated(["guest", "hotel"]) & (stays["guest"] != UNKNOWN)
     return verb, np.bincount(stays.loc[~is_again, "hotel"], minlength=history.n_hotels)
 

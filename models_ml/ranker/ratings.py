@@ -10,7 +10,7 @@ from models_ml.arrays import FloatArray, IntArray
 from models_ml.groups import membership
 from models_ml.history import LIKED, UNKNOWN, History
 from models_ml.ranker.audience import Audience
-from models_ml.ranker.evidence import Evidence
+from models_ml.ranker.evidence import LONG_AGO, Evidence
 from models_ml.ranker.examples import Examples, is_learnt_from
 from models_ml.ranker.rating_features import STARS, RatingFeatures, star_shares
 from models_ml.ranker.term import Term, Weights
@@ -22,10 +22,13 @@ class RatingOdds(NamedTuple):
     """A pair's chances are in proportion to the product of their rows.
 
     Each row has five stars for a stranger and five for a returning guest. A guest's other five are zero.
+    A rating of 7/10 lies between stars and is mostly a four, yet not liked: `liked_fours` has the share of
+    each hotel's fours that are.
     """
 
     guests: FloatArray
     hotels: FloatArray
+    liked_fours: FloatArray
 
     def chances(self, guests: IntArray, hotels: IntArray) -> FloatArray:
         odds = (self.guests[guests].astype(float) * self.hotels[hotels]).reshape(-1, 2, len(STARS)).sum(1)
@@ -38,7 +41,8 @@ class RatingOdds(NamedTuple):
         return STARS[(self.chances(guests, hotels).cumsum(1) < 0.5).sum(1)]
 
     def confidence(self, guests: IntArray, hotels: IntArray) -> FloatArray:
-        return self.chances(guests, hotels) @ (STARS >= LIKED)
+        *_, fours, fives = self.chances(guests, hotels).T
+        return fours * self.liked_fours[hotels] + fives
 
 
 def rating_examples(evidence: Evidence, later: pd.DataFrame, rng: np.random.Generator) -> Examples | None:
@@ -83,4 +87,12 @@ def rating_odds(evidence: Evidence, audience: Audience, weights: Weights) -> Rat
     return RatingOdds(
         np.hstack([guests * ~is_returning, guests * is_returning], dtype=np.float32),
         np.hstack([softmax(hotels, 1), softmax(hotels + on_return, 1)], dtype=np.float32),
+        _liked_fours(evidence, known.shares[:, STARS == LIKED].ravel()),
     )
+
+
+def _liked_fours(evidence: Evidence, fours: FloatArray) -> FloatArray:
+    fours = fours * evidence.weights(LONG_AGO)
+    liked = fours * evidence.history.is_choice
+    usual = (liked.sum() + 1) / (fours.sum() + 1)
+    return ((evidence.total(liked) + 10 * usual) / (evidence.total(fours) + 10)).astype(np.float32)

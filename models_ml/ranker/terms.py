@@ -17,7 +17,6 @@ from models_ml.ranker.seasons import anniversaries
 from models_ml.ranker.taste import Taste
 from models_ml.ranker.term import Feature, Term
 
-POPULARITY_PRIORS = {("liked", 120): 0.7, ("liked", LONG_AGO): 0.4}
 Total = Callable[[FloatArray], FloatArray]
 
 
@@ -32,6 +31,7 @@ def hotel_terms(evidence: Evidence, audience: Audience, taste: Taste, hallmarks:
     np.maximum.at(age, evidence.hotel, evidence.history.ages)
     # With no dates every age is 0, and a hotel with no stay is unknown rather than new.
     newness = np.exp(-age / 200) * (age > 0)
+    newness *= evidence.mean(evidence.history.is_choice.astype(float), np.inf, 0, 1e-9)
     level = [
         Feature("price", price),
         Feature("extremity", price**2),
@@ -76,20 +76,19 @@ def destination_terms(evidence: Evidence, audience: Audience, taste: Taste) -> l
 
 
 def _popularity(evidence: Evidence, total: Total) -> list[Feature]:
-    liked = evidence.history.is_choice
-    counts = {
-        "liked": (liked, (30, 120, 365, LONG_AGO)),
-        "named": (liked & (evidence.guest != UNKNOWN), (120, 365)),
-        "stays": (True, (120,)),
-    }
+    """One level and departures from it, so that floors keep liked stays from counting against a hotel."""
+    is_liked, is_named = evidence.history.is_choice, evidence.guest != UNKNOWN
+    liked = {days: total(evidence.weights(days) * is_liked) for days in (30, 120, 365, LONG_AGO)}
+    named = {days: total(evidence.weights(days) * is_liked * is_named) for days in (120, 365)}
+    level = _log_counts(liked[120])
     return [
-        Feature(
-            f"{name}_{half_life}",
-            _log_counts(total(evidence.weights(half_life) * counted)),
-            prior=POPULARITY_PRIORS.get((name, half_life), 0),
-        )
-        for name, (counted, half_lives) in counts.items()
-        for half_life in half_lives
+        Feature("liked", level, 1.1, 0.3),
+        *(
+            Feature(f"liked_{days}", _log_counts(liked[days]) - level, prior)
+            for days, prior in ((30, 0), (365, 0), (LONG_AGO, 0.4))
+        ),
+        *(Feature(f"named_{days}", _lift(named[days], liked[days], 0.3)) for days in named),
+        Feature("liked_share", level - _log_counts(total(evidence.weights(120))), 0, 0),
     ]
 
 
@@ -100,12 +99,14 @@ def _log_counts(counts: FloatArray) -> FloatArray:
 
 def _rating(evidence: Evidence) -> list[Feature]:
     return [
-        Feature("long_run", evidence.quality, 0.2),
+        Feature("long_run", evidence.quality, 0.2, 0.1),
         *(
-            Feature(f"mean_{days}", evidence.mean(evidence.rating, days, evidence.quality, 5))
+            Feature(
+                f"mean_{days}", evidence.mean(evidence.rating, days, evidence.quality, 5) - evidence.quality
+            )
             for days in (120, 365)
         ),
-        Feature("polarity", evidence.lead(evidence.polarity, 365)),
+        Feature("polarity", evidence.lead(evidence.polarity, 365), 0, 0),
         *(Feature(name, lead) for name, lead in evidence.criterion_leads.items()),
         *(Feature(f"praise_{name}", praise, 0.3, 0) for name, praise in evidence.praise.items()),
     ]

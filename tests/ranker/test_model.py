@@ -10,6 +10,7 @@ from models_ml.backtest import Backtest, backtest_day
 from models_ml.baselines import Offsets, RecentPopularity
 from models_ml.history import UNKNOWN
 from models_ml.ranker import examples, tuning
+from models_ml.ranker.audience import Audience
 from models_ml.ranker.model import Ranker
 from tests.ranker.sites import site
 
@@ -143,3 +144,24 @@ def test_tuning_drops_a_bad_parameter_and_leaves_a_fixed_one(monkeypatch):
     )
     assert (best.ridge, best.quarters) == (0.7, 2)
     assert trials["is_accepted"].tolist() == [True, True, False]
+
+
+def test_confidence_on_a_scale_of_ten_is_the_share_who_gave_eight_or_more():
+    marks = np.random.default_rng(0).choice([6, 7, 7, 8, 9], len(SITE.stays))
+    ranker = Ranker().fit(replace(SITE, stays=SITE.stays.assign(rating=1 + (marks - 1) * 4 / 9)))
+    confidence = ranker.predict_confidence(SITE.stays["guest"].to_numpy(), SITE.stays["hotel"].to_numpy())
+    assert confidence.mean() == pytest.approx(np.mean(marks >= 8), abs=0.03)
+
+
+def test_with_as_many_undated_reviews_of_each_hotel_the_best_rated_come_first():
+    stays = SITE.stays.groupby("hotel").head(24).groupby("hotel").filter(lambda own: len(own) == 24)
+    sample = replace(SITE.only(stays.index.to_numpy()), text=None, hotels=SITE.hotels.assign(price=np.nan))
+    ranker = Ranker().fit(replace(sample, stays=stays.assign(guest=UNKNOWN, day=stays["booked_on"])))
+    means = stays.groupby("hotel")["rating"].mean()
+    assert means.corr(pd.Series(ranker.score(np.array([UNKNOWN]))[0]), "spearman") > 0.8
+
+
+def test_no_link_starts_from_a_hotel_that_let_the_guest_down(ranker):
+    best = BACKTEST.past.stays.groupby(["guest", "hotel"])["rating"].max().reset_index()
+    seeds = Audience.of_guests(ranker.evidence_, np.arange(SITE.n_guests)).seeds
+    assert np.array_equal(seeds[best["guest"], best["hotel"]] > 0, best["rating"] > 2)

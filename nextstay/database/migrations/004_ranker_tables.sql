@@ -24,6 +24,7 @@ create index on nextstay_releases.ranker_causes (release_id) where stop > 0;
 
 -- Guest -1 is the stranger. The chances of 1 to 5 stars are in proportion to the guest's odds times the hotel's.
 -- Odds have five elements for a stranger and then five for a returning guest; a guest's other five are zero.
+-- A hotel has an eleventh: the share of its fours that are 4 or more, and not just under.
 create table nextstay_releases.ranker_guests (
     release_id integer not null,
     guest integer not null,

@@ -1,7 +1,7 @@
 -- From the rating model's odds to the figures that readers see.
 
 -- The mean of a value for each number of stars, under a guest's and a hotel's odds.
-create function nextstay_releases.expectation(guest real[], hotel real[], by_stars integer[]) returns real
+create function nextstay_releases.expectation(guest real[], hotel real[], by_stars real[]) returns real
 language plpgsql immutable strict parallel safe as $$
 declare
     skipped integer := case when guest[1] = 0 then 5 else 0 end;
@@ -24,4 +24,4 @@ return nextstay_releases.expectation(guest, hotel, '{1, 2, 3, 4, 5}');
 
 create function nextstay_releases.confidence(guest real[], hotel real[]) returns real
 language sql immutable parallel safe
-return nextstay_releases.expectation(guest, hotel, '{0, 0, 0, 1, 1}');
+return nextstay_releases.expectation(guest, hotel, array[0, 0, 0, hotel[11], 1]);

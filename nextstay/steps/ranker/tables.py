@@ -56,12 +56,13 @@ def write_scorer(night: Night, ranker: Ranker, scorer: Scorer) -> None:
     admirers = ranker.scorer(Audience.of_admirers(evidence))
     night.write("ranker_admirers", pa.table({"hotel": hotels, **_profiles(admirers)}))
 
+    odds = np.column_stack([ranker.odds_.hotels, ranker.odds_.liked_fours])
     columns = {
         "hotel": hotels,
         "destination": scorer.destination,
         "vector": as_lists(scorer.hotels.options),
         "boost": scorer.boosts,
-        "odds": as_lists(ranker.odds_.hotels) if is_rated else pa.nulls(len(hotels)),
+        "odds": as_lists(odds) if is_rated else pa.nulls(len(hotels)),
     }
     words = describe_hotels(evidence, scorer, ranker.weights_)
     night.write("ranker_hotels", pa.table(columns | {name: pa.array(words[name]) for name in words}))
