@@ -75,16 +75,16 @@ class _Timeline:
         starts, days = self.moments[rows], self.days[rows]
         edges = np.array([-YEAR, 0, window, window + YEAR])[:, None]
         inside, around = _inside_and_around(self.suspects, starts + edges)
-        # Before a hotel's first review it was not quiet, but closed or not collected.
-        first = pd.Series(self.days).groupby(self.hotels).transform("min").to_numpy()[rows]
-        site_inside, site_around = _inside_and_around(np.sort(self.days), np.maximum(days + edges, first))
-        usual = (around + 1) * (site_inside - inside + 1) / (site_around - around + 1)
 
-        # A hotel with no past can only be set against the others at their busiest.
-        busiest = pd.Series(sizes).groupby(self.hotels[self.rows]).max().to_numpy()
-        typical, busy = np.quantile(busiest, [0.5, 0.95], method="lower")
-        is_young = days - first < YOUNG_DAYS
-        by_peers = np.where(is_young, busy, usual)
+        def by_traffic(spans: IntArray) -> FloatArray:
+            site_inside, site_around = _inside_and_around(np.sort(self.days), spans)
+            return (around + 1) * (site_inside - inside + 1) / (site_around - around + 1)
+
+        # Before its first review a hotel may have been closed or not collected, rather than quiet.
+        # With no past to speak of, it can only be set against the others at their busiest.
+        first = pd.Series(self.days).groupby(self.hotels).transform("min").to_numpy()[rows]
+        busy = pd.Series(sizes).groupby(self.hotels[self.rows]).max().quantile(0.95, interpolation="lower")
+        by_past = np.where(days - first < YOUNG_DAYS, busy, by_traffic(np.maximum(days + edges, first)))
 
         # A real rush brings other reviews too, and a hotel's season comes every year.
         others_inside, others_around = _inside_and_around(self.others, starts + edges)
@@ -92,7 +92,7 @@ class _Timeline:
         by_others = others_inside * (around + 10 * usual_ratio) / (others_around + 10)
         last_year = starts - YEAR + np.array([-window // 2, window + window // 2])[:, None]
         by_season = np.diff(np.searchsorted(self.suspects, last_year), axis=0)[0] / 2
-        return np.where(is_young, typical, usual), np.max([by_peers, by_others, by_season], axis=0)
+        return by_traffic(days + edges), np.max([by_past, by_others, by_season], axis=0)
 
 
 def _inside_and_around(events: IntArray, edges: IntArray) -> tuple[IntArray, IntArray]:

@@ -28,7 +28,7 @@ class Audience:
     """`reviews` is people by stays, and `visits` people by hotels.
 
     `written` and `choices` are the same two, weighted by what each stay says of taste.
-    `fond` is `choices` without the stays that went badly.
+    `fond` is `visits` without the stays that went badly.
     """
 
     reviews: sparse.csr_array
@@ -47,7 +47,7 @@ class Audience:
         weighted = reviews @ sparse.diags_array(taste_weights(evidence), dtype=np.float32)
         hotels = membership(evidence.hotel, history.n_hotels).T
         went_well = sparse.diags_array(~(history.stays["rating"] <= DISLIKED).to_numpy(), dtype=np.float32)
-        return cls(reviews, reviews @ hotels, weighted @ hotels, weighted, weighted @ went_well @ hotels)
+        return cls(reviews, reviews @ hotels, weighted @ hotels, weighted, reviews @ went_well @ hotels)
 
     @classmethod
     def of_admirers(cls, evidence: Evidence) -> Self:
@@ -63,9 +63,14 @@ class Audience:
 
     @cached_property
     def seeds(self) -> sparse.csr_array:
-        """People by the hotels that links and reasons start from. Each counts for less among many."""
-        seeds = strongest(self.fond, MAX_SEEDS)
+        """People by the hotels from which links are followed. Each counts for less among many."""
+        seeds = strongest(self.choices, MAX_SEEDS)
         return sparse.diags_array(1 / np.sqrt(seeds.sum(1) + 1e-9)) @ seeds
+
+    @cached_property
+    def fond_seeds(self) -> sparse.csr_array:
+        """Those that a reason may name."""
+        return self.seeds * self.fond.sign()
 
     def mean(self, weights: sparse.csr_array, values: FloatArray) -> FloatArray:
         """Each person's weighted mean of `values`, shrunk toward zero when they have few stays."""

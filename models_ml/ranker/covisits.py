@@ -13,13 +13,17 @@ from models_ml.ranker.term import Feature, Term
 MAX_LINKS = 100
 
 
-def hotel_covisits(evidence: Evidence, audience: Audience) -> Term:
+def hotel_covisits(evidence: Evidence, audience: Audience) -> list[Term]:
     """The log of one plus a lift: what a mixture of popularity and co-visits adds to log popularity."""
     shared = _shared(_baskets(evidence), damping=0.5)
     guests = shared.diagonal() + 1
     follows = strongest(sparse.diags_array(guests**-0.5) @ off_diagonal(shared), MAX_LINKS)
     links = (100 * follows @ sparse.diags_array(1 / guests)).log1p()
-    return Term("covisits", audience.seeds, [Feature("lift", links.T.tocsr(), 0.3, 0)])
+    lift = [Feature("lift", links.T.tocsr(), 0.3, 0)]
+    return [
+        Term("covisits", audience.fond_seeds, lift),
+        Term("poor_stay_covisits", audience.seeds - audience.fond_seeds, lift),
+    ]
 
 
 def destination_covisits(evidence: Evidence, audience: Audience) -> Term:

@@ -44,7 +44,7 @@ class Hallmarks:
         )
         words = sparse.diags_array(np.maximum(audience.stay_counts, 1) ** -0.5) @ words
         return [
-            Term("kindred", audience.seeds, [Feature("likeness", 3 * self.kin.T.tocsr(), 0.5, 0)]),
+            Term("kindred", audience.fond_seeds, [Feature("likeness", 3 * self.kin.T.tocsr(), 0.5, 0)]),
             Term("your_words", words, [Feature("fit", self.marks, 0.7, 0)]),
         ]
 

@@ -54,7 +54,7 @@ def hotel_terms(evidence: Evidence, audience: Audience, taste: Taste, hallmarks:
         Term("inexpensive", np.maximum(-budget, 0), [Feature("fit", -price, 0.7, 0)]),
         *taste.hotel_terms(audience),
         *hallmarks.terms(audience),
-        hotel_covisits(evidence, audience),
+        *hotel_covisits(evidence, audience),
     ]
 
 

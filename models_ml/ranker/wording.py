@@ -38,6 +38,7 @@ WORDING = {
         "words of yours that its guests often use", "guests often mention “{}”, which you wrote about"
     ),
     "covisits": Wording("the guests it shares with {}", "shares guests with {}, which you chose"),
+    "poor_stay_covisits": Wording("the guests it shares with {}, which you chose and rated low"),
     "destination_popularity": Wording("how often the destination has been chosen"),
     "season": Wording("how busy the destination is in the coming months"),
     "destination_returning_guests": Wording("the destination's appeal to guests who come back to the site"),

@@ -53,7 +53,8 @@ def test_the_newest_reviews_of_a_busy_hotel_are_no_burst():
 
 def test_a_burst_that_is_a_hotels_first_reviews_is_flagged():
     attacked = with_newcomers(SITE.only((SITE.stays["hotel"] != 7).to_numpy()), 7, reviews=150, rating=5)
-    assert len(find_bursts(attacked)) == 150
+    bursts = find_bursts(attacked)
+    assert len(bursts) == 150 and bursts["weight"].sum() < 1
 
 
 def test_a_season_that_came_last_year_too_is_no_burst():

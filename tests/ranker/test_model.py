@@ -161,7 +161,7 @@ def test_with_as_many_undated_reviews_of_each_hotel_the_best_rated_come_first():
     assert means.corr(pd.Series(ranker.score(np.array([UNKNOWN]))[0]), "spearman") > 0.8
 
 
-def test_no_link_starts_from_a_hotel_that_let_the_guest_down(ranker):
+def test_no_reason_starts_from_a_hotel_that_let_the_guest_down(ranker):
     best = BACKTEST.past.stays.groupby(["guest", "hotel"])["rating"].max().reset_index()
-    seeds = Audience.of_guests(ranker.evidence_, np.arange(SITE.n_guests)).seeds
+    seeds = Audience.of_guests(ranker.evidence_, np.arange(SITE.n_guests)).fond_seeds
     assert np.array_equal(seeds[best["guest"], best["hotel"]] > 0, best["rating"] > 2)
