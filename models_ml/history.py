@@ -147,7 +147,12 @@ class History:
     @cached_property
     def is_choice(self) -> BoolArray:
         """Stays that speak for their hotel: liked, or not rated at all."""
-        return ~(self.stays["rating"] < LIKED).to_numpy()
+        return ~(self.stays["rating"] < LIKED).to_numpy() & ~self.is_copy
+
+    @cached_property
+    def is_copy(self) -> BoolArray:
+        """Stays known only from a review that another source has too. They show a visit, and no more."""
+        return ~(self.stays["is_reviewed"] | self.stays["is_booked"]).to_numpy()
 
     @cached_property
     def visited(self) -> sparse.csr_array:

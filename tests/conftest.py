@@ -14,7 +14,7 @@ from nextstay.home import Home
 from nextstay.services import postgres
 from tests.homes import add_made_up, nextstay, start_night
 
-DATA = Path(os.environ.get("NEXTSTAY_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+DATA = Path(os.environ.get("NEXTSTAY_TEST_DATA", "data")).resolve()
 
 for name in [name for name in os.environ if name.startswith(("NEXTSTAY_", "AIRFLOW"))]:
     del os.environ[name]

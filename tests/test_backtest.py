@@ -112,3 +112,9 @@ def test_the_present_follows_the_bookings_once_reviews_have_stopped(arrivals, ta
 def test_a_site_without_destinations_is_tested_too():
     rows = [(0, 0, "2024-01-01", 5), (1, 1, "2024-01-01", 5), (0, 1, "2024-02-01", 5)]
     assert len(Backtest.at(history(rows, [UNKNOWN] * 4), date(2024, 2, 1)).queries) == 1
+
+
+def test_a_syndicated_copy_is_a_visit_but_no_vote():
+    whole = history([(0, 0, "2024-01-01", 1), (1, 0, "2024-01-01", None)])
+    whole.stays.loc[1, "is_reviewed"] = False
+    assert (whole.is_choice.tolist(), whole.visited[1, 0]) == ([False, False], True)

@@ -42,6 +42,27 @@ def test_edits_bookings_scales_and_syndication_come_out_as_one_clean_set(home):
     ]
 
 
+def test_a_booking_keeps_its_guest_and_a_tour_keeps_its_hotels(home):
+    add_csv(
+        home,
+        "booking_id,hotel_id,guest_id,check_in\n"
+        "b1,h1,ada,2024-03-01\nb2,h1,bo,2024-03-01\nb2,h2,bo,2024-03-05\nb3,h1,cy,2024-03-01",
+    )
+    add_csv(home, "booking_id,hotel_id,check_in,review_date,rating\nb1,h1,2024-03-01,2024-03-09,5")
+    add_csv(home, "booking_id,hotel_id,guest_id,check_in\nb3,h2,cy,2024-03-02")
+    start_night(home)
+
+    stays = home.database.rows(
+        "select guest_id, hotel_id, review_id is not null from nextstay_marts.stays order by 1, 2"
+    )
+    assert [tuple(stay.values()) for stay in stays] == [
+        ("own:ada", "own:h1", True),
+        ("own:bo", "own:h1", False),
+        ("own:bo", "own:h2", False),
+        ("own:cy", "own:h2", False),
+    ]
+
+
 def test_a_failed_expectation_stops_the_run_and_says_which_rows(night):
     assert "expectations met" in expectations.check_marts(night)
     night.database.execute("update nextstay_marts.reviews set rating = 9 where review_id = 'own:R17'")

@@ -46,7 +46,8 @@ class Audience:
         reviews = reviews[guests]
         weighted = reviews @ sparse.diags_array(taste_weights(evidence), dtype=np.float32)
         hotels = membership(evidence.hotel, history.n_hotels).T
-        went_well = sparse.diags_array(~(history.stays["rating"] <= DISLIKED).to_numpy(), dtype=np.float32)
+        may_be_poor = (history.stays["rating"] <= DISLIKED).to_numpy() | history.is_copy
+        went_well = sparse.diags_array(~may_be_poor, dtype=np.float32)
         return cls(reviews, reviews @ hotels, weighted @ hotels, weighted, reviews @ went_well @ hotels)
 
     @classmethod

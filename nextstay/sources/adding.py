@@ -28,7 +28,7 @@ def add_paths(session: connection, paths: Sequence[Path], options: Options) -> S
                 load = store(
                     session, source, path.resolve().name, guards.watch(batches, source), summary.count
                 )
-                guards.check(session, path, source, load)
+                guards.check(session, path.name, source, load)
                 summary.added[source] += load.added
         summary.check(", ".join(path.name for path in paths), options)
     return summary

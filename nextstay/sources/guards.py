@@ -1,7 +1,6 @@
 """Refusing files whose ids or ratings mean something else than those that their source already has."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from psycopg2.extensions import connection
 
@@ -15,7 +14,7 @@ from nextstay.sources.values.vocabulary import distinctive_words
 
 SQL = Queries(__file__)
 _RATINGS_THAT_SHOW_A_SCALE = 30
-_OWN_SOURCE_ADVICE = "Give the file a source of its own with --source NAME."
+_OWN_SOURCE_ADVICE = "Give it a source of its own with --source NAME."
 
 
 class Guards:
@@ -30,10 +29,10 @@ class Guards:
     def watch(self, readings: Iterable[Reading], source: str) -> Iterator[Iterator[Record]]:
         return (_refusing_other_hotels(reading, source, self._names) for reading in readings)
 
-    def check(self, session: connection, path: Path, source: str, load: Load) -> None:
-        _refuse_reused_ids(session, path, source, load.load_id)
+    def check(self, session: connection, name: str, source: str, load: Load) -> None:
+        _refuse_reused_ids(session, name, source, load.load_id)
         if load.added and not self._is_scale_given:
-            _refuse_doubtful_scale(session, path, source, load.load_id)
+            _refuse_doubtful_scale(session, name, source, load.load_id)
 
 
 def _refusing_other_hotels(
@@ -67,20 +66,26 @@ def _are_alike(first: str, second: str) -> bool:
     return is_same_spelling or 2 * len(words & others) > min(len(words), len(others))
 
 
-def _refuse_reused_ids(session: connection, path: Path, source: str, load_id: int) -> None:
+def _refuse_reused_ids(session: connection, name: str, source: str, load_id: int) -> None:
     """A record with a known id replaces the known one, so ids that start again at 1 would lose data."""
     with session.cursor() as statements:
         for noun in ("review", "booking"):
-            statements.execute(SQL[f"reused_{noun}_ids"], {"load_id": load_id, "source": source})
-            if clashing := statements.fetchall()[0][0]:
+            statements.execute(SQL[f"{noun}_ids"], {"load_id": load_id, "source": source})
+            known = statements.fetchall()
+            clashing = {key for key, is_another, _ in known if is_another}
+            changed = {key for key, _, is_much_changed in known if is_much_changed}
+            # One such change is an edit, but not one to most records from the first on.
+            if "1" in changed and 2 * len(changed) > len(known) > 1:
+                clashing |= changed
+            if clashing:
                 raise Unreadable(
-                    f"{path.name}: {clashing:,} of its {noun} ids mean {noun}s of other hotels or guests "
+                    f"{name}: {len(clashing):,} of its {noun} ids mean other {noun}s "
                     f"in the source {source}.\n{_OWN_SOURCE_ADVICE} "
                     f"If they are only row numbers, pass --column {noun}_id="
                 )
 
 
-def _refuse_doubtful_scale(session: connection, path: Path, source: str, load_id: int) -> None:
+def _refuse_doubtful_scale(session: connection, name: str, source: str, load_id: int) -> None:
     """A few poor ratings out of 10 look like good ones out of 5."""
     with session.cursor() as statements:
         statements.execute(SQL["scales_of_these_hotels"], {"load_id": load_id, "source": source})
@@ -90,7 +95,7 @@ def _refuse_doubtful_scale(session: connection, path: Path, source: str, load_id
     (narrow, ratings), (wide, _) = scales[0], scales[-1]
     if narrow.high < wide.high and ratings < _RATINGS_THAT_SHOW_A_SCALE:
         raise Unreadable(
-            f"{path.name}: the source {source} would then have ratings of the same hotels on two scales, "
+            f"{name}: the source {source} would then have ratings of the same hotels on two scales, "
             f"{narrow} and {wide}, and {ratings} ratings are too few to prove the first.\n"
             f"Pass --scale {narrow} or --scale {wide} to say which is right here."
         )

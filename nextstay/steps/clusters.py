@@ -12,6 +12,7 @@ from models_ml.clustering.traits import Traits, has_stayed
 from models_ml.clustering.value_tiers import value_tiers
 from models_ml.recommender import Unsupported
 from models_ml.source_offsets import level_sources
+from models_ml.text.keywords import Keywords
 from nextstay.database.facts import recall, remember
 from nextstay.night import Night
 
@@ -28,7 +29,8 @@ def assign(night: Night) -> str:
     k = night.settings.papers.clusters or recall(night.database, TUNED_CLUSTERS) or Prototypes.clusters
     prototypes = Prototypes(k)
     clusters = cluster_guests(history, prototypes)
-    descriptions = describe(history, clusters)
+    text = night.settings.text
+    descriptions = describe(history, clusters, Keywords(text.drop_keywords, text.merge_keywords).shown)
     guests = pd.DataFrame({"guest": np.arange(history.n_guests), "cluster": clusters})
     night.write("guest_clusters", guests)
     night.write("clusters", descriptions)

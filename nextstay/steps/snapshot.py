@@ -1,5 +1,7 @@
 """Copying the marts into the release, with the numbers that the models use."""
 
+from datetime import timedelta
+
 from psycopg2 import sql
 
 from models_ml.backtest import backtest_day
@@ -30,6 +32,7 @@ def take(night: Night) -> str:
     }
     copies = [sql.SQL(SQL[name]).format(**parts) for name in ("copy_stays", "copy_hotels_and_guests")]
     in_threads(database.execute, copies)
-    day = backtest_day(night.bare_history)
-    database.execute(SQL["set_backtest_day"], release_id=night.release_id, day=day)
+    today, day = night.bare_history.today, backtest_day(night.bare_history)
+    as_of = today and today.date() - timedelta(days=1)
+    database.execute(SQL["set_days"], release_id=night.release_id, as_of=as_of, day=day)
     return f"backtest from {day}" if day else "too little dated history for a backtest"

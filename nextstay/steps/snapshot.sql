@@ -140,16 +140,9 @@ left join guest_numbers on stays.guest_id = guest_numbers.guest_id
 left join nextstay_marts.reviews on stays.review_id = reviews.review_id
 left join criteria on stays.review_id = criteria.review_id;
 
-update nextstay_state.runs
-set
-    criteria = {criteria}::text[],
-    as_of = coalesce(
-        (select max(reviews.reviewed_on) from nextstay_marts.reviews),
-        (select max(stays.booked_on) from nextstay_marts.stays where stays.booked_on <= started_at::date)
-    )
-where release_id = {release_id};
+update nextstay_state.runs set criteria = {criteria}::text[] where release_id = {release_id};
 
 analyze nextstay_releases.stays;
 
--- name: set_backtest_day
-update nextstay_state.runs set backtest_day = %(day)s where release_id = %(release_id)s;
+-- name: set_days
+update nextstay_state.runs set as_of = %(as_of)s, backtest_day = %(day)s where release_id = %(release_id)s;

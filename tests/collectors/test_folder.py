@@ -96,9 +96,11 @@ def test_a_source_that_was_removed_is_collected_afresh(collect, nightly, tmp_pat
     assert nightly.texts() == ["march 0"]
 
 
-def test_an_old_file_that_is_touched_does_not_undo_a_cancellation(collect, nightly, tmp_path):
+def test_an_old_file_that_is_touched_or_moved_does_not_undo_a_cancellation(collect, nightly, tmp_path):
     for name, status in (("monday", "confirmed"), ("tuesday", "cancelled"), ("monday", "confirmed")):
         (tmp_path / f"{name}.csv").write_text(f"booking_id,hotel_id,status\nb1,h1,{status}\n")
         collect()
+    (tmp_path / "monday.csv").rename(tmp_path / "archived.csv")
+    collect()
     newest = nightly.rows("select status from nextstay_raw.bookings order by record_id desc")[0]
     assert newest == {"status": "cancelled"}

@@ -9,6 +9,7 @@ import pytest
 from nextstay.database import Database
 from nextstay.errors import NextstayError
 from nextstay.settings import Settings
+from tests.homes import add_csv
 
 QUERY = """
 select id as review_id, 'Heron Inn'::text as hotel, rating, body as text, changed_at from feedback
@@ -88,6 +89,12 @@ def test_a_column_that_many_rows_showed_to_be_the_guests_stays_so(collect, night
         collect(query=query)
     hotels = nightly.rows("select destination, price from nextstay_raw.hotels")
     assert hotels == [{"destination": None, "price": None}]
+
+
+def test_another_systems_ids_rename_no_hotel(collect, nightly, theirs):
+    add_csv(nightly.home, "hotel_id,hotel\n1,Heron Inn")
+    assert "mean other hotels" in collect(query="select 1 as hotel_id, 'Alpenhof' as hotel")["message"]
+    assert nightly.rows("select hotel_name from nextstay_raw.hotels") == [{"hotel_name": "Heron Inn"}]
 
 
 def test_a_repeated_column_is_named(collect, theirs):

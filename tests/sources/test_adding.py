@@ -122,6 +122,18 @@ def test_review_ids_that_start_again_are_refused_but_an_edit_is_not(add):
     assert add("id,rating,text\n1,5,Sunny\n", hotel="Sol", columns={"review_id": ""}) == 2
 
 
+@pytest.mark.parametrize("header", ["review_id,date,text", "booking_id,date,guest_id"])
+def test_one_hotels_exports_that_each_count_from_one_are_refused(add, header):
+    add(f"{header}\n1,2024-01-05,Ab\n2,2024-01-06,Cd\n", hotel="Aurora")
+    with pytest.raises(Unreadable, match="only row numbers"):
+        add(f"{header}\n1,2024-02-05,Ef\n2,2024-02-06,Gh\n", hotel="Aurora")
+
+
+def test_an_anonymous_booking_may_move_to_another_hotel(add):
+    add("booking_id,hotel_id,date\nb1,h1,2024-01-05\n")
+    assert add("booking_id,hotel_id,date\nb1,h2,2024-01-05\n") == 2
+
+
 def test_what_was_forgotten_does_not_come_back(home, add):
     for trace in ("own:g1", "own:g2", "own:booking:b1", "atellingtext"):
         home.database.execute(

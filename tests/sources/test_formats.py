@@ -159,6 +159,15 @@ def test_the_lists_of_an_object_are_found_by_their_names(understand, dump):
     assert [(review.hotel_key, review.rating) for review in found.reviews] == [("7", 4)] * 2
 
 
+@pytest.mark.parametrize(("sheet", "hotel"), [("Sheet1", "St.Anne"), ("Reviews", "St.Anne"), ("Sol", "Sol")])
+def test_a_hotel_is_named_after_its_sheet_or_else_its_workbook(understand, sheet, hotel):
+    book = openpyxl.Workbook()
+    book.active.title = sheet
+    for row in (["rating", "text"], [4, "Quiet"]):
+        book.active.append(row)
+    assert understand(saved(book.save), "St.Anne.xlsx", hotel_per_file=True).hotels[0].hotel_name == hotel
+
+
 def test_a_partitions_folder_gives_its_column(understand):
     part = saved(lambda stream: pyarrow.parquet.write_table(pa.table({"rating": [4]}), stream))
     (review,) = understand(zipped({"hotel=Casa%20Verde/part-0.parquet": part}), "reviews.zip").reviews

@@ -188,6 +188,12 @@ def test_a_flag_on_completed_stays_is_a_right_to_cancel(understand):
     assert [booking.status for booking in found.bookings] == ["checked out", "new"]
 
 
+def test_a_file_may_hold_nothing_but_cancellations(understand):
+    rows = "".join(f"A,g{row},confirmed,2024-02-01\n" for row in range(9))
+    found = understand("hotel,guest_id,status,cancelled_at\n" + rows)
+    assert {booking.status for booking in found.bookings} == {"cancelled"}
+
+
 def test_a_province_is_not_a_status(understand):
     found = understand("hotel,guest_id,state\nA,g1,NS\nA,g2,CA\n")
     assert [booking.status for booking in found.bookings] == [None, None]

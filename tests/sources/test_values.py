@@ -148,13 +148,18 @@ def test_markup_goes_and_the_guests_own_signs_stay():
         "Annulée",
         "已取消",
         "Отменено",
+        "No-show, non-refundable",
+        "Kostenlos storniert",
     ],
 )
 def test_any_spelling_of_cancelled_is_one_status(text):
     assert status(text) == "cancelled"
 
 
-@pytest.mark.parametrize("text", ["Confirmed", "Checked out", "Not_Canceled", "free cancellation"])
+@pytest.mark.parametrize(
+    "text",
+    ["Confirmed", "Checked out, deposit refunded", "Not refunded", "Not_Canceled", "free cancellation"],
+)
 def test_other_statuses_are_not_cancelled(text):
     assert status(text) != "cancelled"
 

@@ -5,6 +5,7 @@ with bookings as (
 select
     record_id,
     record_hash,
+    load_id,
     source,
     (source || ':' || booking_key) collate "C" as given_booking_id,
     (source || ':' || hotel_key) collate "C" as given_hotel_id,

@@ -1,5 +1,5 @@
--- What the sources gave, under one set of field names. Rows are only ever appended, or erased on request.
--- A record's hash makes adding it twice harmless; its id says which of two versions came later.
+-- What the sources gave, under one set of field names. Rows are appended, and erased only on request.
+-- A record's hash makes adding it twice harmless; its id, which alone is ever renewed, says which version came later.
 
 create table nextstay_raw.sources (
     source text primary key,

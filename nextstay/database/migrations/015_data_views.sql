@@ -154,7 +154,8 @@ where runs.status in ('published', 'held', 'experiment') and not runs.is_pruned;
 comment on view recs.releases is 'One row per kept release, any of which can be published.';
 comment on column recs.releases.release_id is 'The number of the run that built it.';
 comment on column recs.releases.published_at is 'When it last became current. Null if it never did.';
-comment on column recs.releases.as_of is 'The day of its newest review or, with none, of its last arrival.';
+comment on column recs.releases.as_of is
+'The day of its newest review or, once reviews have stopped, of its last arrival.';
 comment on column recs.releases.is_current is 'The other views show this release.';
 comment on column recs.releases.mlflow_run_id is 'Its run in MLflow.';
 comment on column recs.releases.status is 'published, held (by the gate) or experiment.';

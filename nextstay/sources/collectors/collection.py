@@ -13,7 +13,10 @@ from psycopg2.extras import Json
 
 from nextstay.database import Database, Queries
 from nextstay.settings.collectors import Collector
+from nextstay.sources.batch import Reading
 from nextstay.sources.directory import HotelDirectory
+from nextstay.sources.guards import Guards
+from nextstay.sources.options import Options
 from nextstay.sources.records import Record, Unreadable
 from nextstay.sources.store import Load, hotel_directory, store
 
@@ -101,6 +104,17 @@ class Collection:
             session.cursor().execute(SQL["save_notes"], self._keys | {"notes": Json(notes)})
         self.notes |= notes
         self.counts.update(read=load.read, added=load.added, rejected=load.rejected)
+
+    @contextmanager
+    def guarded(
+        self, readings: Iterable[Reading], options: Options, name: str, notes: dict[str, Any]
+    ) -> Iterator[Load]:
+        """As `saving`, but refusing what `nextstay add` would."""
+        with closing(self.database.connect()) as session:
+            guards = Guards(session, options)
+        with self.saving(guards.watch(readings, self.source), notes) as (session, load):
+            guards.check(session, name, self.source, load)
+            yield load
 
     def take_turn(self, host: str, interval: float) -> float:
         """Reserve the next request to the host, and return the seconds until it may be made."""

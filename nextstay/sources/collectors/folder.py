@@ -3,7 +3,6 @@
 import hashlib
 import time
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ from nextstay.settings.collectors import FolderCollector
 from nextstay.sources.batch import Reading
 from nextstay.sources.collectors.collection import Collection, SourceFault, Unfinished, for_a_collector
 from nextstay.sources.files import is_hidden
-from nextstay.sources.guards import Guards
 from nextstay.sources.reading import NOT_DATA, read
 from nextstay.sources.records import Unreadable
 from nextstay.sources.values.text import storable
@@ -48,17 +46,15 @@ def _add(
 ) -> None:
     with file.open("rb") as stream:
         digest = hashlib.file_digest(stream, "sha256").hexdigest()
-    # A file that was only touched or copied back must not undo what newer ones said.
-    if (note := collection.notes.get(subject)) and note["digest"] == digest:
-        collection.add([], {subject: note | {"version": version}})
-        return
+    # A file that was only touched, moved or copied must not undo what newer ones said.
+    for known, note in collection.notes.items():
+        if known.startswith("file ") and note["digest"] == digest:
+            collection.add([], {subject: note | {"version": version}})
+            return
     options = settings.options()
-    with closing(collection.database.connect()) as session:
-        guards = Guards(session, options)
     notes: dict[str, Any] = {}
     readings = _on_known_scales(read(file, options, collection.directory()), collection.notes, notes)
-    with collection.saving(guards.watch(readings, collection.source), notes) as (session, load):
-        guards.check(session, file, collection.source, load)
+    with collection.guarded(readings, options, file.name, notes) as load:
         notes[subject] = {"version": version, "digest": digest, "records": load.read}
 
 

@@ -18,7 +18,8 @@ _BATCH_ROWS = 256
 
 def read_parquet(file: File) -> Iterator[Row]:
     # A partitioned data set keeps some columns only in its folders' names.
-    partitions = {key: unquote(value) for key, value in re.findall(r"([^/=]+)=([^/]*)/", file.name)}
+    folders = re.findall(r"([^/=]+)=([^/]*)/", file.name)
+    partitions = {key: unquote(value) for key, value in folders if value != "__HIVE_DEFAULT_PARTITION__"}
     try:
         parquet = pyarrow.parquet.ParquetFile(file.stream, buffer_size=1 << 20, pre_buffer=False)
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))

@@ -15,6 +15,7 @@ from nextstay.sources.tables.headers import is_named
 from nextstay.sources.tables.interpreter import Interpreter
 from nextstay.sources.tables.spread_values import gathered
 from nextstay.sources.tables.table import Table
+from nextstay.sources.values.vocabulary import meanings
 
 
 def read_table(name: str, rows: Iterable[Row], options: Options, directory: HotelDirectory) -> Reading:
@@ -24,7 +25,8 @@ def read_table(name: str, rows: Iterable[Row], options: Options, directory: Hote
             raise Unreadable(f"{first.place}: {first.fault or 'it is empty'}, and no other record is sound.")
         return Reading(name, None, notes=[f"{name}: it has no rows."])
     if options.hotel_per_file:
-        options = replace(options, hotel=table.title.replace("_", " "), hotel_per_file=False)
+        title = table.stem if meanings(table.title) in ({"review"}, {"booking"}) else table.title
+        options = replace(options, hotel=title.replace("_", " "), hotel_per_file=False)
     columns = recognise(table, options)
     conventions = conventions_of(table, columns, options)
     records = Interpreter(columns, conventions, options, directory).records(table)

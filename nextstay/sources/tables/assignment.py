@@ -27,7 +27,7 @@ class Assignment:
         """For each field, the columns whose first value it takes."""
         self.ties: dict[str, list[str]] = {}
         self.notes: list[str] = []
-        self._left_unread = set(options.unread)
+        self.left_unread = set(options.unread)
         self.settled: set[str] = set()
         """The fields that the user has spoken for."""
         for field, wanted in options.columns.items():
@@ -66,7 +66,7 @@ class Assignment:
 
     def give(self, field: str, rivals: list[str]) -> None:
         if field not in _SHOWN_BY_ONE_VALUE:
-            rivals = [header for header in rivals if header not in self._left_unread]
+            rivals = [header for header in rivals if header not in self.left_unread]
         if not rivals or field in self.headers or field in self.settled:
             return
         first, *others = rivals

@@ -32,7 +32,8 @@ def take_flags(found: Assignment) -> None:
     """Systems often keep `is_no_show` or `cancelled_at` beside the status."""
     if "status" in found and _is_flag(found["status"]) and _gives_terms(found, found["status"]):
         found.release("status", "it gives the terms of cancellation")
-    flags = [header for header in found.free() if _is_flag(header) and not _gives_terms(found, header)]
+    flags = [header for header in found.free() if _is_flag(header) and header not in found.left_unread]
+    flags = [flag for flag in flags if not _gives_terms(found, flag)]
     if "status" in found:
         found.headers["status"] += [flag for flag in flags if not _is_belied(found, flag)]
     else:
@@ -45,11 +46,12 @@ def _gives_terms(found: Assignment, flag: str) -> bool:
 
 def _is_belied(found: Assignment, flag: str) -> bool:
     """A deadline, or a right to cancel, is there for stays that took place as well."""
-    statuses = (vocabulary.status(cell or "") for cell in found.table.column(found["status"]))
+    statuses = [vocabulary.status(cell or "") for cell in found.table.column(found["status"])]
     rows = zip(statuses, found.table.column(flag), strict=True)
     kept = [(status, bool(cell and _is_raised(cell[:80]))) for status, cell in rows if status != CANCELLED]
     completed = [is_raised for status, is_raised in kept if vocabulary.is_completed(status or "")]
-    is_always_raised = len(kept) > 4 and all(is_raised for _, is_raised in kept)
+    # Where the status never says cancelled, the rows may just be the day's cancellations.
+    is_always_raised = CANCELLED in statuses and len(kept) > 4 and all(is_raised for _, is_raised in kept)
     return is_always_raised or 5 * sum(completed) > len(completed)
 
 

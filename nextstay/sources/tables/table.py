@@ -10,6 +10,7 @@ from nextstay.sources import limits
 from nextstay.sources.formats.rows import Row
 from nextstay.sources.records import Unreadable
 from nextstay.sources.values.text import present
+from nextstay.sources.values.vocabulary import is_a
 from nextstay.tables import printable
 
 _IN_MEMORY_BYTES = 16 << 20
@@ -17,6 +18,8 @@ _SAMPLE_ROWS = 4_000
 _SAMPLE_CELLS = 400_000
 _SAMPLE_CELL_CHARS = 200
 _LISTED_HEADERS = 30
+_PART = ", (?:sheet|list) "
+_ENDINGS = re.compile(r"(\.(csv|tsv|txt|xls[xm]|(nd)?jsonl?|parquet|gz|bz2|xz))+$", re.IGNORECASE)
 
 
 class Table:
@@ -58,9 +61,13 @@ class Table:
 
     @property
     def title(self) -> str:
-        """The name of the sheet or the list, or else that of the file without its endings."""
-        _, *parts = re.split(", (?:sheet|list) ", self.name, maxsplit=1)
-        return parts[0] if parts else re.sub(r"(\.\w{2,7})+$", "", PurePosixPath(self.name).name)
+        """The name that was given to the sheet or the list, or else that of the file."""
+        _, *parts = re.split(_PART, self.name, maxsplit=1)
+        return parts[0] if parts and not is_a("unnamed_sheet", parts[0].rstrip("0123456789")) else self.stem
+
+    @property
+    def stem(self) -> str:
+        return _ENDINGS.sub("", PurePosixPath(re.split(_PART, self.name)[0]).name)
 
     def __iter__(self) -> Iterator[Row]:
         self._spool.seek(0)

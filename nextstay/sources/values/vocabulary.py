@@ -142,14 +142,17 @@ def gender(text: str) -> str | None:
 @lru_cache(maxsize=256)
 def status(text: str) -> str | None:
     """`cancelled` for any spelling of cancelled or no-show. Other statuses keep their words."""
-    words = fold(text[:200])
-    if _label("statuses", text) not in ("terms", "kept"):
-        run_together = words.replace(" ", "")
-        if _label("statuses", text) == CANCELLED or any(
-            stem in run_together for stem in _section("cancelled")
-        ):
-            return CANCELLED
-    return words or None
+    # What follows is an aside: "Cancelled (non-refundable)", "Checked out, deposit refunded".
+    opening = re.split(r"[,;(]| - ", text[:200])[0]
+    if is_completed(opening) and not _says_cancelled(opening):
+        return fold(opening)
+    return CANCELLED if _says_cancelled(opening) or _says_cancelled(text) else fold(text[:200]) or None
+
+
+def _says_cancelled(text: str) -> bool:
+    label, run_together = _label("statuses", text), _run_together(text[:200])
+    has_stem = any(stem in run_together for stem in _section("cancelled"))
+    return label == CANCELLED or (has_stem and label not in ("terms", "kept"))
 
 
 def is_terms(text: str) -> bool:
