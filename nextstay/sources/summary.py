@@ -104,7 +104,7 @@ class Summary:
     def lines(self) -> Iterator[str]:
         for (layout, columns), names in self.layouts.items():
             yield f"{names[0]}{f' and {len(names) - 1:,} more' if names[1:] else ''}: {layout}"
-            yield from (f"  {name:<28}{header}" for name, header in columns)
+            yield from (f"  {name:<27} {header}" for name, header in columns)
         counts = {"review": self.reviews, "booking": self.bookings, "hotel": len(self.hotels)}
         counts["named guest"] = len(self.guests)
         yield ", ".join(counted(count, noun) for noun, count in counts.items() if count) or "No sound records"

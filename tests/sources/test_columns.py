@@ -152,6 +152,8 @@ EXPORTS = {
     "nested bookings": """
         booking.id=booking_id; booking.hotel.id=hotel_id; booking.guest.id=guest_id; start_date=date;
         end_date~other_date""",
+    "a guest's id with a short name": """
+        hotel=hotel; u_id=guest_id; title=title; rating=rating""",
     "bookings in numbered rows": """
         No.~row; hotel=hotel; guest_id=guest_id""",
     "bookings": """
@@ -214,6 +216,18 @@ def test_columns_are_recognised_from_headers_and_values(understand, export):
             "hotels",
         ),
         ("guest_id,country,status\n1,Peru,active\n2,Chad,deleted\n", "guests"),
+        (
+            "id,hotel,city,description,rating\n1,Aurora,Porto,By the river,4\n2,Sol,Leeds,Central,3\n",
+            "hotels",
+        ),
+        (
+            "hotel,city,price,rating,review\nAurora,Porto,90,4.5,By the river\nSol,Leeds,70,3.9,Central\n",
+            "hotels",
+        ),
+        (
+            "created_at,name,address,status\n2024-01-01,Aurora,1 Quay,active\n2024-01-02,Sol,2 Hill,active\n",
+            "hotels",
+        ),
         ("id,name,country,age\n1,Ana,Peru,31\n2,Ben,Chad,45\n", "guests"),
         ("guest_id,guest_country\n1,Peru\n2,Chad\n", "guests"),
         ("id,name,email,city\n1,Ana,ana@example.com,Lima\n2,Ben,ben@example.com,Oslo\n", "guests"),
@@ -229,6 +243,19 @@ def test_a_search_for_one_nights_prices_lists_hotels(understand):
     rows = "".join(f"{name} Inn,Porto,2024-05-01,90\n" for name in PEOPLE)
     found = understand("hotel,city,checkin,price\n" + rows)
     assert (len(found.hotels), found.bookings) == (len(PEOPLE), [])
+
+
+def test_a_catalogues_id_for_two_hotels_keeps_the_first_and_reports_the_second(understand):
+    found = understand("hotel_id,hotel,location\n1,Aurora,12 Rua do Cais Porto\n1,Sol,3 High Street Leeds\n")
+    assert [(hotel.hotel_name, hotel.address) for hotel in found.hotels] == [
+        ("Aurora", "12 Rua do Cais Porto")
+    ]
+    assert "another hotel" in found.rejects[0].reason
+
+
+def test_a_sentiment_score_is_no_criterion(understand):
+    found = understand("hotel,rating,service_score\nAurora,4,1\nAurora,2,-0.5\n")
+    assert [review.criteria for review in found.reviews] == [{}, {}]
 
 
 def test_a_catalogues_stars_are_its_hotels_class(understand):

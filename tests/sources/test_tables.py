@@ -113,6 +113,11 @@ def test_the_pages_of_one_hotel_are_one_hotel(understand):
     assert keys == ["a-Reviews-Sol.html", "a-Reviews-Sol.html", "?id=1", "?id=1", "?id=2"]
 
 
+def test_another_column_may_settle_the_order_of_dates(understand):
+    (booking,) = understand("hotel,guest_id,booked_on,check_in\nAurora,g1,27/04/2024,01/05/2024\n").bookings
+    assert booking.stayed_on == date(2024, 5, 1)
+
+
 def test_dates_written_both_ways_are_refused(understand):
     with pytest.raises(Unreadable, match=r"line 4: the date 01/02/2024 .* both ways"):
         understand("hotel,rating,date\nAurora,4,13/01/2024\nAurora,4,01/13/2024\nAurora,4,01/02/2024\n")

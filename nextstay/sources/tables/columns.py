@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from nextstay.sources.options import FIELDS, Options
 from nextstay.sources.records import Unreadable
 from nextstay.sources.tables.assignment import Assignment
+from nextstay.sources.tables.headers import is_named
 from nextstay.sources.tables.hotel_columns import no_hotel, refuse_guests_places, take_hotel
 from nextstay.sources.tables.kind import FIELDS_OF, HOTEL_FACTS, TEXTS, Kind, kind_of
 from nextstay.sources.tables.rating_columns import take_criteria, take_rating, take_unnamed_rating
@@ -82,10 +83,15 @@ def _take_by_values(found: Assignment) -> None:
 
 def _take_stays(found: Assignment, kind: Kind) -> None:
     evidence = found.evidence
+    if kind == "reviews":
+        found.take("title")
     own_id = "review_id" if kind == "reviews" else "booking_id"
     if own_id in found and "hotel" in found:
         found.give("hotel_id", [header for header in found.bare("id") if not evidence.varies(header)])
-    found.give(own_id, found.bare("id"))
+    about = ("hotel_id", "hotel", "guest_id", *(("title", "text") if kind == "reviews" else ()))
+    facts = [found[field] for field in about if field in found]
+    found.give(own_id, [header for header in found.bare("id") if evidence.tells_apart(header, facts)])
+    found.give("guest_id", [h for h in found.bare("id") if is_named(h, "uid") and evidence.varies(h)])
     # Rows that share such an id would be taken for versions of one review or booking.
     for field in ("review_id", "booking_id"):
         if field in found and not evidence.is_mostly_distinct(found[field]):
@@ -107,7 +113,6 @@ def _take_stays(found: Assignment, kind: Kind) -> None:
         numbered = [h for h in found.bare("number") if {"0", "1"}.isdisjoint(found.table.values(h))]
         found.give("booking_id", [h for h in numbered if evidence.is_mostly_distinct(h)])
     else:
-        found.take("title")
         if found.has_any("booking_id", "status") and found.has_any("booking_id", "guest_id"):
             found.take("arrival")
         take_criteria(found)

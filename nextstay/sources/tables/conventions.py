@@ -8,7 +8,7 @@ from datetime import date
 from nextstay.sources.options import CRITERION, DateOrder, Options
 from nextstay.sources.records import Scale, Unreadable
 from nextstay.sources.tables.columns import Columns
-from nextstay.sources.tables.evidence import is_rating
+from nextstay.sources.tables.evidence import is_day, is_rating
 from nextstay.sources.tables.table import Table
 from nextstay.sources.values.dates import is_dotted, possible_orders, possible_years
 from nextstay.sources.values.numbers import Rating, parse_rating
@@ -56,6 +56,10 @@ def conventions_of(table: Table, columns: Columns, options: Options) -> Conventi
             if possible and len(possible) == 2:
                 doubtful = doubtful or (place, cells[header])
 
+    if doubtful and not any(order and len(order) == 1 for order in orders):
+        # The day of booking or of departure is written as the others are.
+        others = (cell for header in columns.unread for cell in table.values(header) if is_day(cell))
+        orders.update(map(possible_orders, others))
     found = Conventions(
         dates=options.dates or _year_first(table.name, years) or _date_order(orders, doubtful)
     )

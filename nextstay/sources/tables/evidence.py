@@ -63,6 +63,7 @@ _CELL_TESTS: dict[str, tuple[Callable[[str], object], float]] = {
     "amounts": (lambda cell: parse_amount(cell) is not None, 0.3),
     "words": (lambda cell: not is_rating(cell), 0.5),
     "sentences": (lambda cell: cell.count(" ") >= 3 or not cell.isascii(), 0.5),
+    "streets": (lambda cell: cell.count(" ") >= 3 and re.search(r"\d", cell), 0.7),
     "codes": (_is_code, 0.95),
     # Under "state", CA and NS are California and Nova Scotia.
     "statuses": (lambda cell: len(cell) > 2 and vocabulary.status(cell) == CANCELLED, 0.001),
@@ -132,6 +133,11 @@ class Evidence:
     def is_mostly_distinct(self, header: str) -> bool:
         values = self.table.values(header)
         return len(values) < _ENOUGH_REPEATS or 3 * len(set(values)) > len(values)
+
+    def tells_apart(self, header: str, facts: list[str]) -> bool:
+        """Whether rows that share its value agree on these columns too, as one record's rows do."""
+        rows = {row for row in zip(*map(self.table.column, [header, *facts]), strict=True) if row[0]}
+        return 10 * len({row[0] for row in rows}) > 9 * len(rows)
 
     def differ(self, first: str, second: str) -> bool:
         """Whether two columns say different things, and not one thing in two spellings."""

@@ -111,5 +111,5 @@ def no_hotel(found: Assignment) -> str:
     return (
         f"{found.table.name}: no column names the hotel (found: {listing(found.table.headers)}).{joining}\n"
         'If the file is about one hotel, pass --hotel "Its name", or --hotel-per-file if each file or '
-        "sheet is named after its own; otherwise, --column hotel=HEADER."
+        "sheet is named after its own; otherwise, --column hotel=HEADER or --column hotel_id=HEADER."
     )

@@ -21,7 +21,7 @@ from nextstay.sources.tables.kind import FIELDS_OF, GUEST_FACTS, TEXTS
 from nextstay.sources.tables.stays import Fields, Stays, parsed
 from nextstay.sources.values import vocabulary
 from nextstay.sources.values.numbers import parse_amount, parse_number, parse_price, parse_rating
-from nextstay.sources.values.text import parse_key, present
+from nextstay.sources.values.text import fold, parse_key, present
 
 
 class Interpreter:
@@ -38,6 +38,7 @@ class Interpreter:
             (name, header) for name, headers in columns.headers.items() for header in headers[::-1]
         ]
         self._hotel_keys: dict[tuple[str | None, ...], str] = {}
+        self._listed: dict[str, tuple[str, object]] = {}
 
     def records(self, rows: Iterable[Row]) -> Iterator[Record]:
         for row in rows:
@@ -73,9 +74,18 @@ class Interpreter:
         for record in screened([replace(record) for record in (hotel, *stays)]):
             if isinstance(record, Reject):
                 raise BadRecord(record.reason)
+        if self._kind == "hotels":
+            self._refuse_taken_id(hotel)
         self._hotel_keys[described] = hotel_key
         self._directory.enter(hotel)
         return [hotel, *guests, *stays]
+
+    def _refuse_taken_id(self, hotel: Hotel) -> None:
+        """A hotel may be renamed, or its address respelt, but not both within one catalogue."""
+        name, place = fold(hotel.hotel_name or ""), (hotel.destination, hotel.address)
+        first_name, first_place = self._listed.setdefault(hotel.hotel_key, (name, place))
+        if name and first_name and name != first_name and place != first_place:
+            raise BadRecord("an earlier row gives this id to another hotel")
 
     def _hotel(self, fields: Fields, place: str) -> Hotel:
         hotel = Hotel(

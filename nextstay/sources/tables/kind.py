@@ -49,7 +49,8 @@ def kind_of(found: Assignment, options: Options) -> Kind:
         )
     raise NothingRecognised(
         f"{found.table.name}: it holds no reviews, bookings, hotels or guests that can be recognised "
-        f"(found: {listing(found.table.headers)}).\nName its columns, as in --column rating=HEADER."
+        f"(found: {listing(found.table.headers)}).\n"
+        "Name its columns, as in --column hotel=HEADER or --column rating=HEADER."
     )
 
 
@@ -96,8 +97,10 @@ def _is_catalogue(found: Assignment, options: Options) -> bool:
     """One row for each hotel. It may have an average rating, and the day it was listed."""
     if options.hotel or found.has_any("guest_id", "review_id") or "rating" in found.settled:
         return False
-    # A listing puts the average into a word, under "review": Superb, Very good.
-    if any(field in found and not found.evidence.passes("verdicts", found[field]) for field in TEXTS):
+    # Under "review", a listing has a blurb beside a price and an average, or a word: Superb, Very good.
+    is_averaged = "rating" in found and found.evidence.is_fractional(found["rating"])
+    has_text = any(field in found and not found.evidence.passes("verdicts", found[field]) for field in TEXTS)
+    if has_text and not (is_averaged and "price" in found and "date" not in found):
         return False
     if "date" in found and not _is_hotels_date(found):
         return False
@@ -106,12 +109,15 @@ def _is_catalogue(found: Assignment, options: Options) -> bool:
     has_average = any({"average", "rating"} <= meanings(header) for header in found.table.headers)
     rated = meanings(found["rating"]) if "rating" in found else frozenset()
     is_guests_rating = rated & {"rating", "overall"} and "stars" not in rated
-    if is_guests_rating and not (is_named_a_list or found.evidence.is_fractional(found["rating"])):
+    has_description = "date" not in found and any(is_named(header, "description") for header in found.free())
+    if is_guests_rating and not (is_named_a_list or is_averaged or has_description):
         return False
     is_described = _has_hotel_traits(found) or found.has_any("destination", "address") or has_average
     if found.has_any("hotel_id", "hotel"):
         hotels = found.evidence.hotels
-        return (is_described or "hotel" in about) and 10 * len(set(hotels)) > 9 * len(hotels)
+        names = found.table.column(found["hotel"]) if "hotel" in found else hotels
+        distinct = set(zip(hotels, names, strict=True))
+        return (is_described or "hotel" in about) and 10 * len(distinct) > 9 * len(hotels)
     return is_described and bool(found.bare("name") or found.bare("title") or found.bare("id"))
 
 
@@ -119,7 +125,9 @@ def _is_hotels_date(found: Assignment) -> bool:
     """As the day on which it opened, was listed or was priced is, and that of a review or a stay is not."""
     words, days = meanings(found["date"]), found.table.values(found["date"])
     is_of_something_else = any(word.startswith(UNKNOWN) for word in words) and "review" not in words
-    is_entered = "review" not in words and "hotel_id" in found and found.has_any("destination", "address")
+    is_entered = "review" not in words and (
+        "address" in found or {"hotel_id", "destination"} <= {*found.headers}
+    )
     is_searched = _is_dated_as_booking(found) and len(days) > 4 and len(set(days)) == 1
     is_listed = "written" in words and (is_entered or _has_hotel_traits(found))
     return is_of_something_else or is_searched or is_listed

@@ -92,10 +92,11 @@ def _criterion_in(found: Assignment, header: str) -> str | None:
     ratings = evidence.ratings(header)
     # "Breakfast" may be a yes or no, and "rooms" the number booked.
     is_count = not words & _RATED and max(ratings) <= (3 if len(ratings) >= 8 else 1)
+    is_sentiment = max(ratings) <= 1 and (min(ratings) < 1 or len(ratings) > 2)
     is_hotels = evidence.is_steady(header) and (
         evidence.is_fractional(header) or (not words & _RATED and len(set(ratings)) > 1)
     )
-    return None if is_count or is_hotels else name
+    return None if is_count or is_sentiment or is_hotels else name
 
 
 def _is_declared(header: str) -> bool:
