@@ -42,11 +42,12 @@ def test_edits_bookings_scales_and_syndication_come_out_as_one_clean_set(home):
     ]
 
 
-def test_a_booking_keeps_its_guest_and_a_tour_keeps_its_hotels(home):
+def test_a_booking_keeps_its_guest_a_tour_its_hotels_and_a_party_its_guests(home):
     add_csv(
         home,
         "booking_id,hotel_id,guest_id,check_in\n"
-        "b1,h1,ada,2024-03-01\nb2,h1,bo,2024-03-01\nb2,h2,bo,2024-03-05\nb3,h1,cy,2024-03-01",
+        "b1,h1,ada,2024-03-01\nb2,h1,bo,2024-03-01\nb2,h2,bo,2024-03-05\nb3,h1,cy,2024-03-01\n"
+        "b4,h1,di,2024-03-01\nb4,h1,ed,2024-03-01",
     )
     add_csv(home, "booking_id,hotel_id,check_in,review_date,rating\nb1,h1,2024-03-01,2024-03-09,5")
     add_csv(home, "booking_id,hotel_id,guest_id,check_in\nb3,h2,cy,2024-03-02")
@@ -60,6 +61,8 @@ def test_a_booking_keeps_its_guest_and_a_tour_keeps_its_hotels(home):
         ("own:bo", "own:h1", False),
         ("own:bo", "own:h2", False),
         ("own:cy", "own:h2", False),
+        ("own:di", "own:h1", False),
+        ("own:ed", "own:h1", False),
     ]
 
 

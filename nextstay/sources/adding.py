@@ -1,6 +1,7 @@
 """Adding files to the raw tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from nextstay.sources.batch import Reading
 from nextstay.sources.guards import Guards
 from nextstay.sources.options import OWN_SOURCE, Options
 from nextstay.sources.reading import read_together
-from nextstay.sources.store import hotel_directory, store, take_turn
+from nextstay.sources.store import booked_hotels, hotel_directory, store, take_turn
 from nextstay.sources.summary import Summary
 
 
@@ -20,6 +21,7 @@ def add_paths(session: connection, paths: Sequence[Path], options: Options) -> S
     with session, session.cursor() as statements:
         take_turn(statements)
         directory = hotel_directory(session, options.source or OWN_SOURCE)
+        directory.booked = partial(booked_hotels, session, options.source or OWN_SOURCE)
         guards = Guards(session, options)
         for path, readings in read_together(paths, options, directory):
             for source, batches in groupby(

@@ -24,7 +24,7 @@ class Reading:
     unread: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     needs_catalogue: bool = False
-    """Its hotels have only names, which take their ids from the hotels read before."""
+    """It knows its hotels only by name or by booking, and takes their ids from what was read before."""
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)

@@ -1,7 +1,7 @@
-"""Keys for hotels that a file knows only by name."""
+"""Keys for hotels that a file knows only by name, or by a booking."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from nextstay.sources import limits
 from nextstay.sources.records import BadRecord, Hotel
@@ -14,6 +14,8 @@ class HotelDirectory:
     """A source's hotels. Namesakes are one hotel unless their address, destination or country differs."""
 
     def __init__(self, hotels: Iterable[Hotel] = ()) -> None:
+        self.booked: Callable[[], Mapping[str, str]] = dict
+        """Gives the key of each known booking's hotel."""
         self._keys: set[str] = set()
         self._namesakes: dict[str, dict[str, set[Whereabouts]]] = defaultdict(dict)
         for hotel in hotels:

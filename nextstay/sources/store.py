@@ -56,6 +56,12 @@ def hotel_directory(session: connection, source: str) -> HotelDirectory:
         return HotelDirectory(Hotel(**dict(zip(names, row, strict=True))) for row in statements)
 
 
+def booked_hotels(session: connection, source: str) -> dict[str, str]:
+    with session.cursor() as statements:
+        statements.execute(SQL["booked_hotels"], {"source": source})
+        return dict(statements.fetchall())
+
+
 def store(
     session: connection,
     source: str,

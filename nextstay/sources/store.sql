@@ -83,3 +83,11 @@ select
 from nextstay_raw.hotels
 where source = %(source)s
 order by record_id;
+
+-- name: booked_hotels
+select
+    booking_key,
+    hotel_key
+from nextstay_raw.bookings
+where source = %(source)s and booking_key is not null
+order by record_id;

@@ -9,6 +9,7 @@ import pytest
 from benchmarks.harness import wait_until
 from nextstay.home import Home
 from nextstay.sources.adding import add_paths
+from nextstay.sources.inspection import inspect_paths
 from nextstay.sources.options import Options
 from nextstay.sources.records import Review, Scale, Unreadable
 from nextstay.sources.store import store
@@ -132,6 +133,19 @@ def test_one_hotels_exports_that_each_count_from_one_are_refused(add, header):
 def test_an_anonymous_booking_may_move_to_another_hotel(add):
     add("booking_id,hotel_id,date\nb1,h1,2024-01-05\n")
     assert add("booking_id,hotel_id,date\nb1,h2,2024-01-05\n") == 2
+
+
+def test_reviews_with_only_a_bookings_id_get_its_hotel(home, add, write):
+    content = "booking_id,rating\nb1,4\nb2,5\nb9,3\n"
+    with pytest.raises(Unreadable, match=r"(?s)add those with it.*--hotel"):
+        add(content)
+    paths = [write(content, "a.csv"), write("booking_id,hotel_id\nb1,h1\nb2,h2\n", "b.csv")]
+    assert inspect_paths(paths, Options()).reviews == 2
+    with closing(home.database.connect()) as session:
+        add_paths(session, paths, Options())
+    assert add("booking_id,rating\nb1,2\n", scale=Scale(1, 5)) == 1
+    assert column(home, "hotel_key", "reviews") == ["h1", "h2", "h1"]
+    assert column(home, "reason", "rejects", "place") == ["the review names no hotel, and no known booking"]
 
 
 def test_what_was_forgotten_does_not_come_back(home, add):

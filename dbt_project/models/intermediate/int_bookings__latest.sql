@@ -11,30 +11,48 @@ with identified as (
     inner join {{ ref('hotel_ids') }} as hotel_ids on bookings.given_hotel_id = hotel_ids.given_hotel_id
 ),
 
--- One export that gives a booking several hotels on several days describes a tour, and not a change of plan.
-tours as (
-    select given_booking_id from identified
+-- Within one export, several hotels on several days are a tour, and several guests a party, not a change of plan.
+exported as (
+    select
+        given_booking_id,
+        min(hotel_id) != max(hotel_id) and min(stayed_on) != max(stayed_on) as is_tour,
+        nullif(min(guest_id), max(guest_id)) as party_leader
+    from identified
     where given_booking_id is not null
     group by given_booking_id, load_id
-    having min(hotel_id) != max(hotel_id) and min(stayed_on) != max(stayed_on)
+    having count(*) > 1
+),
+
+shared as (
+    select
+        given_booking_id,
+        bool_or(is_tour) as is_tour,
+        min(party_leader) as party_leader
+    from exported
+    group by given_booking_id
 ),
 
 versions as (
     select
-        *,
-        case
-            when given_booking_id in (select tours.given_booking_id from tours) then booking_id || ' ' || hotel_id
-            else booking_id
-        end as stay_id
+        identified.*,
+        concat_ws(
+            ' ',
+            identified.booking_id,
+            case when shared.is_tour then identified.hotel_id end,
+            case when identified.guest_id != shared.party_leader then identified.guest_id end
+        ) as stay_id
     from identified
+    left join shared on identified.given_booking_id = shared.given_booking_id
 )
 
 -- An export of reviews may repeat a booking without its guest.
 select
     stay_id as booking_id,
     min(source) as source,
-    {% for column in ['hotel_id', 'guest_id', 'stayed_on', 'trip_type', 'is_cancelled'] -%}
-        {{ first_known(column, 'record_id desc') }} as {{ column }}{{ "," if not loop.last }}
-    {% endfor %}
+    {{ first_known('hotel_id', 'record_id desc') }} as hotel_id,
+    {{ first_known('guest_id', 'record_id desc') }} as guest_id,
+    {{ first_known('stayed_on', 'record_id desc') }} as stayed_on,
+    {{ first_known('trip_type', 'record_id desc') }} as trip_type,
+    {{ first_known('is_cancelled', 'record_id desc') }} as is_cancelled
 from versions
 group by stay_id

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from nextstay.sources.options import FIELDS, Options
-from nextstay.sources.records import Unreadable
 from nextstay.sources.tables.assignment import Assignment
 from nextstay.sources.tables.headers import is_named
 from nextstay.sources.tables.hotel_columns import no_hotel, refuse_guests_places, take_hotel
@@ -23,6 +22,8 @@ class Columns:
     notes: list[str]
     hotel: str | None
     """The name for rows that give none."""
+    is_by_booking: bool
+    """Only a review's booking can tell its hotel."""
 
 
 def recognise(table: Table, options: Options) -> Columns:
@@ -49,15 +50,16 @@ def recognise(table: Table, options: Options) -> Columns:
     if kind == "bookings":
         refuse_codes(found, options)
     found.refuse_ties()
-    if kind != "guests" and not found.has_any("hotel_id", "hotel") and not options.hotel:
-        raise Unreadable(no_hotel(found))
+    lacks_hotel = kind != "guests" and not found.has_any("hotel_id", "hotel") and not options.hotel
+    if lacks_hotel and not (kind == "reviews" and "booking_id" in found):
+        raise no_hotel(table)
     has_several = "hotel_id" in found and len(set(table.values(found["hotel_id"]))) > 1
     if options.hotel and has_several:
         found.notes.append(f"--hotel is not used, as {found['hotel_id']} holds several hotels.")
     if unread := found.free():
         found.notes.append(f"not read: {listing(unread)}")
     headers = {field: found.headers[field] for field in FIELDS if field in found} | found.headers
-    return Columns(kind, headers, unread, found.notes, None if has_several else options.hotel)
+    return Columns(kind, headers, unread, found.notes, None if has_several else options.hotel, lacks_hotel)
 
 
 def _take_by_values(found: Assignment) -> None:

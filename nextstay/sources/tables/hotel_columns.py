@@ -3,7 +3,7 @@
 from nextstay.sources.options import Options
 from nextstay.sources.records import Unreadable
 from nextstay.sources.tables.assignment import Assignment, column_option
-from nextstay.sources.tables.table import listing
+from nextstay.sources.tables.table import Table, listing
 from nextstay.sources.values.vocabulary import UNKNOWN, meanings
 
 _FEW_PLACES = 4
@@ -106,10 +106,9 @@ def refuse_guests_places(found: Assignment) -> None:
         )
 
 
-def no_hotel(found: Assignment) -> str:
-    joining = " A booking's id is not enough: export the hotel's beside it." if "booking_id" in found else ""
-    return (
-        f"{found.table.name}: no column names the hotel (found: {listing(found.table.headers)}).{joining}\n"
+def no_hotel(table: Table, advice: str = "") -> Unreadable:
+    return Unreadable(
+        f"{table.name}: no column names the hotel (found: {listing(table.headers)}).{advice}\n"
         'If the file is about one hotel, pass --hotel "Its name", or --hotel-per-file if each file or '
         "sheet is named after its own; otherwise, --column hotel=HEADER or --column hotel_id=HEADER."
     )

@@ -1,6 +1,6 @@
 """A table's rows as records, once its columns and conventions are known."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from nextstay.sources.directory import HotelDirectory
@@ -17,8 +17,10 @@ from nextstay.sources.screening import screened
 from nextstay.sources.tables.columns import Columns
 from nextstay.sources.tables.conventions import Conventions
 from nextstay.sources.tables.evidence import is_rating
+from nextstay.sources.tables.hotel_columns import no_hotel
 from nextstay.sources.tables.kind import FIELDS_OF, GUEST_FACTS, TEXTS
 from nextstay.sources.tables.stays import Fields, Stays, parsed
+from nextstay.sources.tables.table import Table
 from nextstay.sources.values import vocabulary
 from nextstay.sources.values.numbers import parse_amount, parse_number, parse_price, parse_rating
 from nextstay.sources.values.text import fold, parse_key, present
@@ -38,10 +40,17 @@ class Interpreter:
             (name, header) for name, headers in columns.headers.items() for header in headers[::-1]
         ]
         self._hotel_keys: dict[tuple[str | None, ...], str] = {}
+        self._booking_header = columns.headers["booking_id"][0] if columns.is_by_booking else None
+        self._booked: Mapping[str, str] = {}
         self._listed: dict[str, tuple[str, object]] = {}
 
-    def records(self, rows: Iterable[Row]) -> Iterator[Record]:
-        for row in rows:
+    def records(self, table: Table) -> Iterator[Record]:
+        if self._booking_header:
+            self._booked = self._directory.booked()
+            keys = table.values(self._booking_header)
+            if 2 * sum(key.removesuffix(".0") in self._booked for key in keys) <= len(keys):
+                raise no_hotel(table, " Nor are most of its bookings known: add those with it.")
+        for row in table:
             fields = {
                 name: cell for name, header in self._columns if (cell := present(row.cells.get(header)))
             }
@@ -64,6 +73,10 @@ class Interpreter:
                 raise BadRecord("the guest has no id")
             return [self._guest(guest_key, fields, place)]
         guests = [self._guest(guest_key, fields, place)] if guest_key and fields.keys() & GUEST_FACTS else []
+        if self._booking_header:
+            if not (booked := self._booked.get(parse_key(fields.get("booking_id", "")))):
+                raise BadRecord("the review names no hotel, and no known booking")
+            return [*guests, *self._stays.read(booked, guest_key, fields, row)]
         described = tuple(map(fields.get, FIELDS_OF["hotels"]))
         hotel = None if described in self._hotel_keys else self._hotel(fields, place)
         hotel_key = hotel.hotel_key if hotel else self._hotel_keys[described]
