@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from functools import lru_cache
 from hashlib import md5
+from operator import attrgetter
 from typing import Any
 
 from nextstay.sources.records import Booking, Guest, Hotel, Record, Reject, Review
@@ -22,6 +23,7 @@ COLUMNS = {
         *("text_hash", "wording_hash", "body_hash"),
     )
 }
+_VALUES = {table: attrgetter(*columns) for table, columns in COLUMNS.items()}
 TEXTS = slice(COLUMNS["reviews"].index("title"), COLUMNS["reviews"].index("text_hash"))
 
 # Two people do not write the same text of this length by chance.
@@ -48,7 +50,7 @@ def raw_rows(source: str, batch: Iterable[Record]) -> Iterator[RawRow]:
             keys = (record.review_key, record.guest_key, record.booking_key)
             is_told_apart = any(keys) or _is_telling(values)
         else:
-            values = identity = tuple(getattr(record, column) for column in COLUMNS[table])
+            values = identity = _VALUES[table](record)
             is_told_apart = not isinstance(record, Booking) or bool(record.booking_key or record.guest_key)
             if isinstance(record, Reject) and record.record:
                 identity = (record.reason, _wording_hash(record.record.encode()))

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from math import isfinite
 
 from nextstay.sources import limits
-from nextstay.sources.records import BadRecord, Hotel, Record, Reject, Review
+from nextstay.sources.records import BadRecord, Booking, Hotel, Record, Reject, Review
 from nextstay.sources.values.text import one_line, storable, tidy
 
 # Earlier days, such as 1970-01-01, are what programs write for no day at all.
@@ -31,6 +32,8 @@ def screened(records: Iterable[Record]) -> Iterator[Record]:
         try:
             if isinstance(record, Review):
                 _screen_review(record, today)
+            elif isinstance(record, Booking):
+                _screen_booking(record)
             else:
                 _screen_fields(record)
         except BadRecord as fault:
@@ -42,12 +45,23 @@ def screened(records: Iterable[Record]) -> Iterator[Record]:
         yield record
 
 
+def _screen_stay(stay: Review | Booking) -> None:
+    stay.hotel_key = _hotel_key(stay.hotel_key)
+    stay.guest_key = stay.guest_key and _key(stay.guest_key)
+    stay.booking_key = stay.booking_key and _key(stay.booking_key)
+    stay.trip_type = _name(stay.trip_type) if stay.trip_type else None
+
+
+def _screen_booking(booking: Booking) -> None:
+    _screen_stay(booking)
+    booking.status = _name(booking.status) if booking.status else None
+    if booking.stayed_on and booking.stayed_on < _FIRST_DAY:
+        booking.stayed_on = None
+
+
 def _screen_review(review: Review, today: date) -> None:
-    review.hotel_key = _hotel_key(review.hotel_key)
-    review.guest_key = review.guest_key and _key(review.guest_key)
+    _screen_stay(review)
     review.review_key = review.review_key and _key(review.review_key)
-    review.booking_key = review.booking_key and _key(review.booking_key)
-    review.trip_type = _name(review.trip_type) if review.trip_type else None
     review.title = _prose(review.title) if review.title else None
     review.text = _prose(review.text) if review.text else None
     review.liked = _prose(review.liked) if review.liked else None
@@ -75,8 +89,6 @@ def _screen_fields(record: Record) -> None:
         value = getattr(record, field.name)
         if isinstance(value, str) and field.name != "place":
             value = _key(value) if field.name.endswith("_key") else _name(value)
-        elif isinstance(value, date) and value < _FIRST_DAY:
-            value = None
         elif value is not None and field.name in _BOUNDS:
             low, high = _BOUNDS[field.name]
             value = float(value) if isfinite(value) and low <= value <= high else None
@@ -99,6 +111,7 @@ def _key(key: str) -> str | None:
     return storable(key).strip() or None
 
 
+@lru_cache(maxsize=256)
 def _name(text: str) -> str | None:
     if len(text) > limits.NAME_CHARS:
         raise BadRecord(f"a name or address is longer than {limits.NAME_CHARS:,} characters")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence, Set
+from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 from datetime import date
 from itertools import groupby
 from typing import get_args
@@ -28,11 +28,11 @@ def _succeeds(parse: Callable[..., object], *arguments: str) -> bool:
 
 
 def is_day(cell: str) -> bool:
-    return any(_succeeds(parse_day, cell, order) for order in _ORDERS)
+    return any(possible_days(cell))
 
 
-def possible_days(cell: str) -> set[date]:
-    return {parse_day(cell, order) for order in _ORDERS if _succeeds(parse_day, cell, order)}
+def possible_days(cell: str) -> Iterator[date]:
+    return (parse_day(cell, order) for order in _ORDERS if _succeeds(parse_day, cell, order))
 
 
 def is_rating(cell: str) -> bool:
@@ -52,7 +52,7 @@ def _is_hotel_name(cell: str) -> bool:
 
 
 def _readings(cell: str | None) -> Set[object]:
-    return possible_days(cell or "") or {parse_rating(cell) if cell and is_rating(cell) else cell}
+    return set(possible_days(cell or "")) or {parse_rating(cell) if cell and is_rating(cell) else cell}
 
 
 _CELL_TESTS: dict[str, tuple[Callable[[str], object], float]] = {

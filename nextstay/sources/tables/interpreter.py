@@ -25,6 +25,8 @@ from nextstay.sources.values import vocabulary
 from nextstay.sources.values.numbers import parse_amount, parse_number, parse_price, parse_rating
 from nextstay.sources.values.text import fold, parse_key, present
 
+_NOT_IN_A_TOTAL = {"date", "title", *TEXTS}
+
 
 class Interpreter:
     def __init__(
@@ -59,8 +61,8 @@ class Interpreter:
                     raise BadRecord(row.fault)
                 if not fields and not any(map(present, row.cells.values())):
                     continue
-                first_cell = next(iter(row.cells.values())).strip()
-                if vocabulary.is_a("total", first_cell) and not fields.keys() & {"date", "title", *TEXTS}:
+                first_cell = next(iter(row.cells.values()))
+                if _NOT_IN_A_TOTAL.isdisjoint(fields) and vocabulary.is_a("total", first_cell.strip()):
                     raise BadRecord("the row is a total")
                 yield from self._records(fields, row)
             except BadRecord as fault:

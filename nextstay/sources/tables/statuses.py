@@ -73,6 +73,7 @@ class Statuses:
     def __init__(self, headers: Collection[str], cancelled: Collection[str]) -> None:
         self._is_flag = {header: _is_flag(header) for header in headers}
         self._cancelled = set(map(fold, cancelled))
+        self._read = lru_cache(maxsize=256)(self._status)
         self._finality: dict[str | None, int] = {}
 
     def of(self, cells: Mapping[str, str]) -> str | None:
@@ -83,7 +84,7 @@ class Statuses:
         ]
         return CANCELLED if CANCELLED in statuses else next(filter(None, statuses), None)
 
-    def _read(self, cell: str, is_flag: bool) -> str | None:
+    def _status(self, cell: str, is_flag: bool) -> str | None:
         word = parse_key(cell)
         if fold(word) in self._cancelled or (is_flag and _is_raised(cell[:80])):
             return CANCELLED

@@ -17,6 +17,7 @@ _LINE_BREAK = re.compile(r"<br\s*/?>|</p>|_x000D_\n?|\r\n?", re.IGNORECASE)
 _FORMATTING = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|div|font)(?:\s[^<>=]{0,50}=[^<>]{0,500})?>", re.I)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[0-9a-fA-F]{1,5});")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_WORD = re.compile(r"[^\W_]+")
 _WHOLE_FLOAT = re.compile(r"(\d+)[.,]0")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:[.\xa0]\d{3}){2,})")
 _PAGING = re.compile(r"#.*|(?<=\.html)\?.*|-or\d+(?=-)|[?&](?:page|offset|utm_[a-z]+)=[^&#]*")
@@ -57,13 +58,17 @@ def one_line(text: str) -> str | None:
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, for comparing names."""
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i"))
-    bare = "".join(letter for letter in letters if unicodedata.category(letter)[0] != "M")
-    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", bare).casefold()))
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i"))
+        bare = "".join(letter for letter in letters if unicodedata.category(letter)[0] != "M")
+        text = unicodedata.normalize("NFC", bare)
+    return " ".join(_WORD.findall(text.casefold()))
 
 
 def parse_key(cell: str) -> str:
     """An id, with what a spreadsheet or pandas did to it as a number undone."""
+    if cell.isalnum():
+        return cell
     if cell.startswith(("https://", "http://")):
         return _PAGING.sub("", cell)  # each page of a hotel's reviews has an address of its own
     if whole := _WHOLE_FLOAT.fullmatch(cell):
