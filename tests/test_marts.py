@@ -66,6 +66,29 @@ def test_a_booking_keeps_its_guest_a_tour_its_hotels_and_a_party_its_guests(home
     ]
 
 
+def test_a_couple_on_a_tour_each_review_their_own_stays_and_a_party_is_cancelled_as_one(home):
+    tour = [f"b1,{hotel},{guest}" for hotel in ("h1", "h2") for guest in ("ada", "bo")]
+    bookings = [f"{stay},2024-03-0{stay[4]}" for stay in (*tour, "b2,h1,cy", "b2,h1,di")]
+    add_csv(home, "\n".join(["booking_id,hotel_id,guest_id,check_in", *bookings]))
+    add_csv(home, "booking_id,hotel_id,status\nb2,h1,cancelled")
+    reviews = [f"{stay},{rating}" for rating, stay in enumerate(tour[1:], 3)]
+    add_csv(home, "\n".join(["booking_id,hotel_id,guest_id,rating", *reviews]))
+    start_night(home)
+
+    stays = home.database.rows(
+        """
+        select stays.hotel_id, stays.guest_id, booked_on::text, rating
+        from nextstay_marts.stays left join nextstay_marts.reviews using (review_id) order by 1, 2
+        """
+    )
+    assert [tuple(stay.values()) for stay in stays] == [
+        ("own:h1", "own:ada", "2024-03-01", None),
+        ("own:h1", "own:bo", "2024-03-01", 3),
+        ("own:h2", "own:ada", "2024-03-02", 4),
+        ("own:h2", "own:bo", "2024-03-02", 5),
+    ]
+
+
 def test_a_failed_expectation_stops_the_run_and_says_which_rows(night):
     assert "expectations met" in expectations.check_marts(night)
     night.database.execute("update nextstay_marts.reviews set rating = 9 where review_id = 'own:R17'")

@@ -1,5 +1,6 @@
 """Refusing files whose ids or ratings mean something else than those that their source already has."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from psycopg2.extensions import connection
@@ -30,7 +31,7 @@ class Guards:
         return (_refusing_other_hotels(reading, source, self._names) for reading in readings)
 
     def check(self, session: connection, name: str, source: str, load: Load) -> None:
-        _refuse_reused_ids(session, name, source, load.load_id)
+        _refuse_reused_ids(session, name, source, load)
         if load.added and not self._is_scale_given:
             _refuse_doubtful_scale(session, name, source, load.load_id)
 
@@ -66,16 +67,17 @@ def _are_alike(first: str, second: str) -> bool:
     return is_same_spelling or 2 * len(words & others) > min(len(words), len(others))
 
 
-def _refuse_reused_ids(session: connection, name: str, source: str, load_id: int) -> None:
+def _refuse_reused_ids(session: connection, name: str, source: str, load: Load) -> None:
     """A record with a known id replaces the known one, so ids that start again at 1 would lose data."""
     with session.cursor() as statements:
         for noun in ("review", "booking"):
-            statements.execute(SQL[f"{noun}_ids"], {"load_id": load_id, "source": source})
+            statements.execute(SQL[f"{noun}_ids"], {"load_id": load.load_id, "source": source})
             known = statements.fetchall()
             clashing = {key for key, is_another, _ in known if is_another}
             changed = {key for key, _, is_much_changed in known if is_much_changed}
             # One such change is an edit, but not one to most records from the first on.
-            if "1" in changed and 2 * len(changed) > len(known) > 1:
+            is_most = len(changed) > 1 and 2 * len(changed) > len(known) + load.read - load.added
+            if is_most and any(re.fullmatch(r"\D*0*1", key) for key in changed):
                 clashing |= changed
             if clashing:
                 raise Unreadable(

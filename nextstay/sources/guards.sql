@@ -24,14 +24,17 @@ having bool_or(load_id = %(load_id)s) and count(*) > 1;
 -- A booking may move to another hotel, or to another guest, but not to both.
 select
     booking_key as key,
-    min(hotel_key) != max(hotel_key)
+    not (
+        array_agg(hotel_key) filter (where load_id = %(load_id)s)
+        && array_agg(hotel_key) filter (where load_id != %(load_id)s)
+    )
     and coalesce(min(guest_key) != max(guest_key), min(stayed_on) != max(stayed_on)) as is_another,
     min(hotel_key) != max(hotel_key) and count(guest_key) = 0
     or min(stayed_on) != max(stayed_on) and coalesce(min(guest_key) != max(guest_key), true) as is_much_changed
 from nextstay_raw.bookings
 where source = %(source)s and booking_key is not null
 group by booking_key
-having bool_or(load_id = %(load_id)s) and count(*) > 1;
+having bool_or(load_id = %(load_id)s) and bool_or(load_id != %(load_id)s);
 
 -- name: scales_of_these_hotels
 select

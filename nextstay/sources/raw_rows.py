@@ -71,9 +71,9 @@ def traces(source: str, row: RawRow) -> list[str | None]:
     """The hashes by which a tombstone may know the row."""
     table, record_hash, values = row
     named = dict(zip(COLUMNS[table], values, strict=True))
-    keys = {f"{source}:": named.get("guest_key"), f"{source}:booking:": named.get("booking_key")}
-    # A review that names its writer is that guest's, whatever it shares with an erased one.
+    # A record that names its guest is theirs, whatever it shares with an erased one.
     unsigned = {} if named.get("guest_key") else named
+    keys = {f"{source}:": named.get("guest_key"), f"{source}:booking:": unsigned.get("booking_key")}
     keys[f"{source}:review:{named.get('hotel_key')}:"] = unsigned.get("review_key")
     ids = [digest((prefix + key).encode()) for prefix, key in keys.items() if key]
     return [record_hash, unsigned.get("wording_hash"), unsigned.get("body_hash"), *ids]

@@ -97,6 +97,17 @@ def test_another_systems_ids_rename_no_hotel(collect, nightly, theirs):
     assert nightly.rows("select hotel_name from nextstay_raw.hotels") == [{"hotel_name": "Heron Inn"}]
 
 
+def test_a_flag_that_was_empty_at_first_cancels_later(collect, nightly, theirs):
+    query = (
+        "select id as booking_id, 'h1' as hotel_id, 'new' as status, changed_at as cancelled_at from feedback"
+    )
+    for key, cancelled_at in ((1, None), (2, "02 12:00")):
+        write(theirs, key, 5, cancelled_at)
+        collect(query=query)
+    statuses = nightly.rows("select status from nextstay_raw.bookings order by booking_key")
+    assert statuses == [{"status": "new"}, {"status": "cancelled"}]
+
+
 def test_a_repeated_column_is_named(collect, theirs):
     assert "two columns named id" in collect(query="select * from feedback, feedback as other")["message"]
 

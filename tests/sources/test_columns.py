@@ -228,6 +228,11 @@ def test_columns_are_recognised_from_headers_and_values(understand, export):
             "created_at,name,address,status\n2024-01-01,Aurora,1 Quay,active\n2024-01-02,Sol,2 Hill,active\n",
             "hotels",
         ),
+        ("hotel_id,city,rating,created_at\n1,Porto,8.5,2024-01-01\n2,Leeds,7,2024-01-02\n", "reviews"),
+        (
+            "id,hotel_id,city,created_at,status\n7,1,Porto,2024-01-01,ok\n8,2,Leeds,2024-01-02,ok\n",
+            "bookings",
+        ),
         ("id,name,country,age\n1,Ana,Peru,31\n2,Ben,Chad,45\n", "guests"),
         ("guest_id,guest_country\n1,Peru\n2,Chad\n", "guests"),
         ("id,name,email,city\n1,Ana,ana@example.com,Lima\n2,Ben,ben@example.com,Oslo\n", "guests"),

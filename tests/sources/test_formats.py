@@ -148,6 +148,8 @@ def test_an_object_may_hold_a_list_for_each_table(understand):
         {"hotels": [AURORA], "ratings": [RATED, RATED]},
         {"properties": [AURORA], "reviews": [RATED, RATED], "photos": [{"id": 1}] * 3},
         {"data": {"hotels": [AURORA], "reviews": [RATED, RATED]}},
+        {"hotels": [AURORA], "hotel_reviews": {"data": [RATED, RATED]}},
+        {"hotel": AURORA | {"photos": [{"id": 1}], "reviews": [RATED, RATED]}},
         {"hotels": {"data": [AURORA]}, "reviews": {"data": [RATED, RATED]}},
         {"hotel": AURORA, "reviews": [{"rating": 4}] * 2, "users": [{"id": 1, "age": 30}]},
         {"hotel": AURORA, "reviews": [{"rating": 4}] * 2, "ratings": [{"name": "Service", "value": 4.5}]},

@@ -150,6 +150,8 @@ def test_markup_goes_and_the_guests_own_signs_stay():
         "Отменено",
         "No-show, non-refundable",
         "Kostenlos storniert",
+        "Cancelled non-refundable",
+        "Completed - no show",
     ],
 )
 def test_any_spelling_of_cancelled_is_one_status(text):

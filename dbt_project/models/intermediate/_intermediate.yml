@@ -8,7 +8,7 @@ models:
       One row per review that repeats another: an anonymous one with the same hotel, day, wording and stars,
       or a long text that another site also carries, with or without its title.
   - name: int_bookings__latest
-    description: One row per booking, as it was last reported.
+    description: One row per booking, as it was last reported; for a party or a tour, per guest and hotel.
   - name: int_bookings__reviewed
     description: One row per booking that has a review.
     columns:

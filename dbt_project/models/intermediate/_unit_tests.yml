@@ -86,12 +86,12 @@ unit_tests:
       - input: ref('int_bookings__latest')
         format: csv
         rows: |
-          booking_id,guest_id,hotel_id,stayed_on,is_cancelled
-          january,a:g,a:1,2024-01-10,false
-          march,a:g,a:1,2024-03-10,false
-          april,a:g,a:1,2024-04-10,false
-          may,a:g,a:1,2024-05-10,true
-          august,a:g,a:1,2024-08-10,false
+          booking_id,given_booking_id,guest_id,hotel_id,stayed_on,is_cancelled
+          january,january,a:g,a:1,2024-01-10,false
+          march,march,a:g,a:1,2024-03-10,false
+          april,april,a:g,a:1,2024-04-10,false
+          may,may,a:g,a:1,2024-05-10,true
+          august,august,a:g,a:1,2024-08-10,false
       - input: ref('int_reviews__latest')
         format: csv
         rows: |

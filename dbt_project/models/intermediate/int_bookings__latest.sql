@@ -16,38 +16,51 @@ exported as (
     select
         given_booking_id,
         min(hotel_id) != max(hotel_id) and min(stayed_on) != max(stayed_on) as is_tour,
-        nullif(min(guest_id), max(guest_id)) as party_leader
+        min(guest_id) != max(guest_id) as is_party
     from identified
     where given_booking_id is not null
     group by given_booking_id, load_id
     having count(*) > 1
 ),
 
-shared as (
-    select
-        given_booking_id,
-        bool_or(is_tour) as is_tour,
-        min(party_leader) as party_leader
-    from exported
-    group by given_booking_id
+tours as (
+    select distinct given_booking_id from exported
+    where is_tour
 ),
 
+companions as (
+    select distinct
+        given_booking_id,
+        guest_id
+    from identified
+    where guest_id is not null and given_booking_id in (
+        select exported.given_booking_id from exported
+        where exported.is_party
+    )
+),
+
+-- A row that names no guest speaks for the whole party.
 versions as (
     select
         identified.*,
         concat_ws(
             ' ',
             identified.booking_id,
-            case when shared.is_tour then identified.hotel_id end,
-            case when identified.guest_id != shared.party_leader then identified.guest_id end
+            case when tours.given_booking_id is not null then identified.hotel_id end,
+            companions.guest_id
         ) as stay_id
     from identified
-    left join shared on identified.given_booking_id = shared.given_booking_id
+    left join tours on identified.given_booking_id = tours.given_booking_id
+    left join companions
+        on
+            identified.given_booking_id = companions.given_booking_id
+            and coalesce(identified.guest_id = companions.guest_id, true)
 )
 
 -- An export of reviews may repeat a booking without its guest.
 select
     stay_id as booking_id,
+    min(given_booking_id) as given_booking_id,
     min(source) as source,
     {{ first_known('hotel_id', 'record_id desc') }} as hotel_id,
     {{ first_known('guest_id', 'record_id desc') }} as guest_id,

@@ -7,13 +7,25 @@ bookings as (
     where not is_cancelled
 ),
 
-by_id as (
-    select distinct on (bookings.booking_id)
+-- Of a party's or a tour's stays, a review is of its own guest's, at its own hotel.
+named as (
+    select distinct on (reviews.review_id)
         bookings.booking_id,
-        reviews.review_id
+        reviews.review_id,
+        reviews.first_record_id
     from bookings
-    inner join reviews on bookings.booking_id = reviews.booking_id
-    order by bookings.booking_id, reviews.first_record_id
+    inner join reviews on bookings.given_booking_id = reviews.booking_id
+    order by
+        reviews.review_id, bookings.hotel_id != reviews.hotel_id, bookings.guest_id != reviews.guest_id,
+        bookings.booking_id
+),
+
+by_id as (
+    select distinct on (booking_id)
+        booking_id,
+        review_id
+    from named
+    order by booking_id, first_record_id
 ),
 
 -- A review that names no known booking is of the guest's last stay there before it was written.

@@ -6,6 +6,20 @@ with records as (
     inner join {{ ref('hotel_ids') }} as hotel_ids on reviews.given_hotel_id = hotel_ids.given_hotel_id
 ),
 
+-- A booking has one review, but that of a party has one for each guest, and that of a tour for each hotel.
+booked as (
+    select
+        record_id,
+        concat(
+            booking_id,
+            nullif(guest_id, first_value(guest_id) over (by_booking order by guest_id is null, record_id)),
+            nullif(hotel_id, first_value(hotel_id) over (by_booking order by record_id))
+        ) as stay_id
+    from records
+    where booking_id is not null and given_review_id is null
+    window by_booking as (partition by booking_id)
+),
+
 identified as materialized (
     select
         record_id,
@@ -20,7 +34,7 @@ identified as materialized (
             given_review_id,
             source || ':' || left(
                 coalesce(
-                    md5(booking_id),
+                    md5(stay_id),
                     md5(guest_id || ' ' || given_hotel_id || ' ' || (reviewed_on - date '2000-01-01')),
                     -- With no id, and no guest or day, nothing marks a later record as an edit.
                     md5(record_hash::text)
@@ -29,6 +43,7 @@ identified as materialized (
             )
         ) as review_id
     from records
+    left join booked using (record_id)
 ),
 
 -- One edition of a site has review ids and another has none. The id that came first stays.

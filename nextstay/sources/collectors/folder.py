@@ -46,9 +46,13 @@ def _add(
 ) -> None:
     with file.open("rb") as stream:
         digest = hashlib.file_digest(stream, "sha256").hexdigest()
-    # A file that was only touched, moved or copied must not undo what newer ones said.
+    # A file that was only touched, or moved with its time, must not undo what newer ones said.
     for known, note in collection.notes.items():
-        if known.startswith("file ") and note["digest"] == digest:
+        if (
+            known.startswith("file ")
+            and note["digest"] == digest
+            and (known == subject or note["version"] == version)
+        ):
             collection.add([], {subject: note | {"version": version}})
             return
     options = settings.options()

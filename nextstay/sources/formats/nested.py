@@ -7,14 +7,15 @@ from nextstay.sources.formats.rows import Row, mapping_row
 from nextstay.sources.values.vocabulary import meanings
 
 _SEARCH_DEPTH = 4
+_WRAPPERS = ("data", "items", "results", "rows", "records", "edges", "nodes")
 _SUBJECTS = {
     frozenset(words.split()): subject
     for subject, keys in {
         "hotel": ["hotel"],
         "guest": ["guest"],
-        "booking": ["booking"],
+        "booking": ["booking", "hotel booking"],
         "stay": ["stay"],
-        "review": ["review", "guest review"],
+        "review": ["review", "guest review", "hotel review"],
         "opinion": ["rating", "guest rating", "text"],
     }.items()
     for words in keys
@@ -51,7 +52,7 @@ def wrapped_tables(name: str, document: Mapping[str, Any]) -> Iterator[tuple[str
             place = f"{name}, list {table.label}" if len(tables) > 1 else name
             # With no list of hotels, the fields around the reviews say whose they are.
             if _is_of_stays(table.key) and all(other.subject != "hotel" for other in tables):
-                listed = {other.key for other in tables if other is not table}
+                listed = {other.label for other in tables if other is not table}
                 yield place, nested_rows(place, {k: v for k, v in table.holder.items() if k not in listed})
             else:
                 yield place, item_rows(place, table.holder[table.key])
@@ -79,17 +80,20 @@ def _is_of_stays(key: str) -> bool:
 
 
 def _outermost_lists(document: Mapping[str, Any]) -> list[_List]:
-    holders = [("", document)]
+    holders = [document]
     for _ in range(_SEARCH_DEPTH):
-        inner = [
-            _List(holder, key, key if _subject(key) or not _subject(label) else label)
-            for label, holder in holders
-            for key in holder
-        ]
-        if lists := [each for each in inner if _lists_objects(each.holder[each.key])]:
+        lists = [found for holder in holders for key in holder for found in _lists_at(holder, key)]
+        if lists:
             return lists
-        holders = [(label, holder[key]) for holder, key, label in inner if isinstance(holder[key], dict)]
+        holders = [item for holder in holders for item in holder.values() if isinstance(item, dict)]
     return []
+
+
+def _lists_at(holder: Mapping[str, Any], key: str) -> list[_List]:
+    value = holder[key]
+    if isinstance(value, dict) and _subject(key):
+        return [_List(value, inner, key) for inner in _WRAPPERS if _lists_objects(value.get(inner))]
+    return [_List(holder, key, key)] if _lists_objects(value) else []
 
 
 def _tables(lists: list[_List]) -> list[_List]:

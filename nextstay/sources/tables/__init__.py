@@ -17,6 +17,8 @@ from nextstay.sources.tables.spread_values import gathered
 from nextstay.sources.tables.table import Table
 from nextstay.sources.values.vocabulary import meanings
 
+_OR = " or "
+
 
 def read_table(name: str, rows: Iterable[Row], options: Options, directory: HotelDirectory) -> Reading:
     table = Table(name, gathered(rows))
@@ -36,7 +38,7 @@ def read_table(name: str, rows: Iterable[Row], options: Options, directory: Hote
         records,
         scale=conventions.scale,
         dates=conventions.dates,
-        columns={field: " or ".join(headers) for field, headers in columns.headers.items()},
+        columns={field: _OR.join(headers) for field, headers in columns.headers.items()},
         unread=columns.unread,
         notes=[f"{name}: {note}" for note in (*columns.notes, *conventions.notes)],
         needs_catalogue=columns.kind in ("reviews", "bookings") and "hotel_id" not in columns.headers,
@@ -55,6 +57,7 @@ def read_mappings(
 
 
 def refuse_unused_columns(name: str, options: Options, used: Collection[str]) -> None:
+    headers = {*used, *(header for joined in used for header in joined.split(_OR))}
     for field, wanted in options.columns.items():
-        if wanted and not any(is_named(header, wanted) for header in used):
+        if wanted and not any(is_named(header, wanted) for header in headers):
             raise Unreadable(f"{name}: no column is headed {wanted!r}, which was given for {field}.")

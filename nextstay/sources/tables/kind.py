@@ -125,10 +125,16 @@ def _is_hotels_date(found: Assignment) -> bool:
     """As the day on which it opened, was listed or was priced is, and that of a review or a stay is not."""
     words, days = meanings(found["date"]), found.table.values(found["date"])
     is_of_something_else = any(word.startswith(UNKNOWN) for word in words) and "review" not in words
-    is_entered = "review" not in words and (
+    # A day's few reviews or bookings may also be of a different hotel each.
+    may_be_stays = bool((words | _file_meanings(found)) & {"review", "rating"}) or (
+        "hotel_id" in found and bool(found.bare("id"))
+    )
+    is_rated = "rating" in found and "stars" not in meanings(found["rating"])
+    is_entered = not (may_be_stays or is_rated) and (
         "address" in found or {"hotel_id", "destination"} <= {*found.headers}
     )
-    is_searched = _is_dated_as_booking(found) and len(days) > 4 and len(set(days)) == 1
+    is_priced = "price" in found and "status" not in found and not found.bare("id")
+    is_searched = is_priced and _is_dated_as_booking(found) and len(days) > 4 and len(set(days)) == 1
     is_listed = "written" in words and (is_entered or _has_hotel_traits(found))
     return is_of_something_else or is_searched or is_listed
 

@@ -74,7 +74,7 @@ class Statuses:
         self._is_flag = {header: _is_flag(header) for header in headers}
         self._cancelled = set(map(fold, cancelled))
         self._read = lru_cache(maxsize=256)(self._status)
-        self._finality: dict[str | None, int] = {}
+        self._finality: dict[tuple[str | None, ...], int] = {}
 
     def of(self, cells: Mapping[str, str]) -> str | None:
         statuses = [
@@ -93,8 +93,9 @@ class Statuses:
     def is_outweighed(self, booking: Booking) -> bool:
         """A booking may have a row for each room or each change, in any order. The most final one counts."""
         finality = 2 if vocabulary.is_completed(booking.status or "") else int(booking.status == CANCELLED)
-        if finality < self._finality.get(booking.booking_key, 0):
+        stay = (booking.booking_key, booking.hotel_key, booking.guest_key)
+        if finality < self._finality.get(stay, 0):
             return True
         if finality and booking.booking_key:
-            self._finality[booking.booking_key] = finality
+            self._finality[stay] = finality
         return False

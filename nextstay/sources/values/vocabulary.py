@@ -142,17 +142,21 @@ def gender(text: str) -> str | None:
 @lru_cache(maxsize=256)
 def status(text: str) -> str | None:
     """`cancelled` for any spelling of cancelled or no-show. Other statuses keep their words."""
-    # What follows is an aside: "Cancelled (non-refundable)", "Checked out, deposit refunded".
-    opening = re.split(r"[,;(]| - ", text[:200])[0]
-    if is_completed(opening) and not _says_cancelled(opening):
+    text = text[:200]
+    # What follows is an aside: "Cancelled non-refundable", "Checked out, deposit refunded".
+    opening = re.split(r"[,;(]| - |(?<=celled) |(?<=celed) ", text)[0]
+    if is_completed(opening) and not _has_cancelling_stem(text):
         return fold(opening)
-    return CANCELLED if _says_cancelled(opening) or _says_cancelled(text) else fold(text[:200]) or None
+    return CANCELLED if _says_cancelled(opening) or _says_cancelled(text) else fold(text) or None
 
 
 def _says_cancelled(text: str) -> bool:
-    label, run_together = _label("statuses", text), _run_together(text[:200])
-    has_stem = any(stem in run_together for stem in _section("cancelled"))
-    return label == CANCELLED or (has_stem and label not in ("terms", "kept"))
+    label = _label("statuses", text)
+    return label == CANCELLED or (label not in ("terms", "kept") and _has_cancelling_stem(text))
+
+
+def _has_cancelling_stem(text: str) -> bool:
+    return any(stem in _run_together(text) for stem in _section("cancelled"))
 
 
 def is_terms(text: str) -> bool:
