@@ -149,7 +149,6 @@ def test_an_object_may_hold_a_list_for_each_table(understand):
         {"properties": [AURORA], "reviews": [RATED, RATED], "photos": [{"id": 1}] * 3},
         {"data": {"hotels": [AURORA], "reviews": [RATED, RATED]}},
         {"hotels": [AURORA], "hotel_reviews": {"data": [RATED, RATED]}},
-        {"hotel": AURORA | {"photos": [{"id": 1}], "reviews": [RATED, RATED]}},
         {"hotels": {"data": [AURORA]}, "reviews": {"data": [RATED, RATED]}},
         {"hotel": AURORA, "reviews": [{"rating": 4}] * 2, "users": [{"id": 1, "age": 30}]},
         {"hotel": AURORA, "reviews": [{"rating": 4}] * 2, "ratings": [{"name": "Service", "value": 4.5}]},
@@ -168,6 +167,13 @@ def test_a_hotel_is_named_after_its_sheet_or_else_its_workbook(understand, sheet
     for row in (["rating", "text"], [4, "Quiet"]):
         book.active.append(row)
     assert understand(saved(book.save), "St.Anne.xlsx", hotel_per_file=True).hotels[0].hotel_name == hotel
+
+
+def test_a_hotels_photos_are_no_table_and_its_id_is_no_reviews(understand):
+    hotel = AURORA | {"photos": [{"id": 1}], "reviews": [{"rating": 4}, {"rating": 5}]}
+    found = understand(json.dumps({"hotel": hotel}), "dump.json")
+    assert [hotel.hotel_name for hotel in found.hotels] == ["Aurora"]
+    assert [review.review_key for review in found.reviews] == [None, None]
 
 
 def test_a_partitions_folder_gives_its_column(understand):
