@@ -20,6 +20,9 @@ from nextstay.sources.tables import read_table
 
 LAYOUTS = (wang_rows.PRICES, wang_rows.JSON_EDITION, li.HOTELS, li.REVIEWS)
 
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[][{]|.*\n\{"\w+":)')
+"""How JSON opens. JSON lines may have a title above them."""
+
 NOT_DATA = re.compile(
     r"^(read.?me|licen[cs]e|changelog|thumbs\.db|desktop\.ini)"
     r"|\.(md|rst|pdf|docx?|pptx?|html?|png|jpe?g|gif|svg|py|ipynb|sh|sql|log|toml|ya?ml|geojson|crc)$"
@@ -90,7 +93,7 @@ def _readings(
         text.seek(0)
         if wang_text.fits(file.base_name, opening):
             yield _placed(wang_text.read(file.name, text), options)
-        elif re.match(r'\s*(\{\s*["}]|\[\s*[][{])', opening) or re.search(r"\.(nd)?jsonl?\b", file.base_name):
+        elif _JSON.match(opening) or re.search(r"\.(nd)?jsonl?\b", file.base_name):
             for name, rows in read_json(file.name, text):
                 yield _read_rows(name, rows, options, directory)
         elif opening.count("\ufffd") + opening.count("\0") > len(opening) / 4:

@@ -176,6 +176,11 @@ def test_a_hotels_photos_are_no_table_and_its_id_is_no_reviews(understand):
     assert [review.review_key for review in found.reviews] == [None, None]
 
 
+def test_json_lines_are_known_under_a_title(understand):
+    found = understand("Our reviews\n" + f"{json.dumps(RATED)}\n" * 3, "export.txt")
+    assert (len(found.reviews), len(found.rejects)) == (3, 1)
+
+
 def test_a_partitions_folder_gives_its_column(understand):
     part = saved(lambda stream: pyarrow.parquet.write_table(pa.table({"rating": [4]}), stream))
     (review,) = understand(zipped({"hotel=Casa%20Verde/part-0.parquet": part}), "reviews.zip").reviews
