@@ -17,7 +17,7 @@ from nextstay.home import Home
 from nextstay.night import Night
 
 SQL = Queries(__file__)
-DATA = Path(os.environ.get("NEXTSTAY_TEST_DATA", "data"))
+DATA = Path(os.environ.get("NEXTSTAY_TEST_DATA", "data")).resolve()
 Result = TypeVar("Result")
 
 

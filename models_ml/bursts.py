@@ -1,5 +1,7 @@
 """Find bursts of praise or abuse from new accounts, and say how far to trust each review."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 from scipy.special import pdtrc
@@ -56,6 +58,15 @@ class _Timeline:
         self.rows = rows[np.argsort(self.moments[rows], kind="stable")]
         self.suspects, self.others = self.moments[self.rows], np.sort(self.moments[~is_suspect])
 
+    @cached_property
+    def _traffic(self) -> IntArray:
+        return np.sort(self.days)
+
+    @cached_property
+    def _first_days(self) -> IntArray:
+        """For each review, the day of its hotel's first."""
+        return pd.Series(self.days).groupby(self.hotels).transform("min").to_numpy()
+
     def bursts(self, window: int) -> tuple[IntArray, IntArray, FloatArray]:
         """The rows in any window with far too many suspects, and its actual and usual counts."""
         sizes = np.searchsorted(self.suspects, self.suspects + window) - np.arange(len(self.rows))
@@ -77,12 +88,12 @@ class _Timeline:
         inside, around = _inside_and_around(self.suspects, starts + edges)
 
         def by_traffic(spans: IntArray) -> FloatArray:
-            site_inside, site_around = _inside_and_around(np.sort(self.days), spans)
+            site_inside, site_around = _inside_and_around(self._traffic, spans)
             return (around + 1) * (site_inside - inside + 1) / (site_around - around + 1)
 
         # Before its first review a hotel may have been closed or not collected, rather than quiet.
         # With no past to speak of, it can only be set against the others at their busiest.
-        first = pd.Series(self.days).groupby(self.hotels).transform("min").to_numpy()[rows]
+        first = self._first_days[rows]
         busy = pd.Series(sizes).groupby(self.hotels[self.rows]).max().quantile(0.95, interpolation="lower")
         by_past = np.where(days - first < YOUNG_DAYS, busy, by_traffic(np.maximum(days + edges, first)))
 

@@ -4,17 +4,15 @@ import itertools
 import os
 import tempfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from benchmarks.harness import DATA
 from nextstay.environment import NO_TELEMETRY
 from nextstay.home import Home
 from nextstay.services import postgres
 from tests.homes import add_made_up, nextstay, start_night
-
-DATA = Path(os.environ.get("NEXTSTAY_TEST_DATA", "data")).resolve()
 
 for name in [name for name in os.environ if name.startswith(("NEXTSTAY_", "AIRFLOW"))]:
     del os.environ[name]

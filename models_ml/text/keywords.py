@@ -73,7 +73,8 @@ class Keywords:
         """Each word as users see it: under the keyword that it is merged into, or None if it is dropped."""
         renamed = {_stems(word): name for name, merged in self.merge.items() for word in (name, *merged)}
         dropped = set(map(_stems, self.drop))
-        names = ((renamed.get(stems, word), stems) for word in words for stems in [_stems(word)])
+        stemmed = zip(words, map(_stems, words), strict=True)
+        names = ((renamed.get(stems, word), stems) for word, stems in stemmed)
         return [
             None if {_stems(name), stems} & dropped or _unshown().intersection(stems) else name
             for name, stems in names

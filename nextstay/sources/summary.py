@@ -64,7 +64,7 @@ class Summary:
     def check(self, name: str, options: Options) -> None:
         """Refuse a reading that found nothing, or passed over a column that the user named."""
         refuse_unused_columns(name, options, {header for _, columns in self.layouts for _, header in columns})
-        if not (self.reviews or self.hotels or self.guests or self.rejects):
+        if not (self.hotels or self.guests or self.rejects):
             causes = list(self.notes)[:_SHOWN_NOTES] or [f"{name}: it holds no files."]
             raise Unreadable(
                 "\n".join([*causes, "There are no reviews, bookings, hotels or guests to read."])

@@ -54,19 +54,26 @@ def collect(settings: SqlCollector, collection: Collection) -> int:
             )
         except Unreadable as refusal:
             raise SourceFault(for_a_collector(refusal)) from None
-    columns = {field: header for field, header in reading.columns.items() if header in headers}
+    columns = {
+        field: header
+        for field, header in reading.columns.items()
+        if header in headers and (field in FIELDS or field.startswith(CRITERION))
+    }
     understood = {
         "scale": reading.scale or note.get("scale"),
         "dates": reading.dates or note.get("dates"),
-        "columns": note.get("columns", {})
-        | {f: h for f, h in columns.items() if f in FIELDS or f.startswith(CRITERION)},
+        "columns": note.get("columns", {}) | columns,
         "unread": sorted({*note.get("unread", ()), *reading.unread}),
     }
     notes = {"query": position | understood}
     # Only the first rows are guarded, as a later night's may be just those that were renamed or moved.
-    guarded = collection.guarded([reading], options, collection.name, notes)
+    saving = (
+        collection.saving([reading], notes)
+        if note.get("columns")
+        else collection.guarded([reading], options, collection.name, notes)
+    )
     try:
-        with collection.saving([reading], notes) if note.get("columns") else guarded:
+        with saving:
             return size
     except Unreadable as refusal:
         raise SourceFault(for_a_collector(refusal)) from None

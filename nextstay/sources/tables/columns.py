@@ -90,13 +90,8 @@ def _take_stays(found: Assignment, kind: Kind) -> None:
     own_id = "review_id" if kind == "reviews" else "booking_id"
     if own_id in found and "hotel" in found:
         found.give("hotel_id", [header for header in found.bare("id") if not evidence.varies(header)])
-    about = (
-        "hotel_id",
-        "hotel",
-        "guest_id",
-        *(("title", "text", "rating", "date") if kind == "reviews" else ()),
-    )
-    facts = [found[field] for field in about if field in found]
+    said = ("title", "text", "rating", "date") if kind == "reviews" else ()
+    facts = [found[field] for field in ("hotel_id", "hotel", "guest_id", *said) if field in found]
     found.give(own_id, [header for header in found.bare("id") if evidence.tells_apart(header, facts)])
     found.give("guest_id", [h for h in found.bare("id") if is_named(h, "uid") and evidence.varies(h)])
     # Rows that share such an id would be taken for versions of one review or booking.

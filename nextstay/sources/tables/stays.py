@@ -17,6 +17,8 @@ from nextstay.sources.values.dates import parse_day
 from nextstay.sources.values.numbers import parse_rating
 from nextstay.sources.values.text import parse_key
 
+_OPINIONS = {"rating", "title", *TEXTS}
+
 Value = TypeVar("Value")
 Fields = dict[str, str]
 """The cells of a row that are not missing, by field."""
@@ -59,7 +61,7 @@ class Stays:
                 disliked=parsed(_written, fields.get("disliked")),
                 place=place,
             )
-            says_something = review.criteria or fields.keys() & {"rating", "title", *TEXTS}
+            says_something = review.criteria or fields.keys() & _OPINIONS
             if says_something and vocabulary.is_a("unpublished", fields.get("status", "")):
                 raise BadRecord("the site did not publish the review")
             # A table of bookings joined to their reviews has rows with no review.
@@ -90,7 +92,7 @@ class Stays:
         try:
             return self._day(fields.get("arrival"), in_utc=False)
         except BadRecord:
-            if fields.keys().isdisjoint({"rating", "title", *TEXTS}):
+            if _OPINIONS.isdisjoint(fields):
                 raise
             return None
 

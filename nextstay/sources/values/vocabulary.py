@@ -156,7 +156,8 @@ def _says_cancelled(text: str) -> bool:
 
 
 def _has_cancelling_stem(text: str) -> bool:
-    return any(stem in _run_together(text) for stem in _section("cancelled"))
+    run_together = _run_together(text)
+    return any(stem in run_together for stem in _section("cancelled"))
 
 
 def is_terms(text: str) -> bool:
